@@ -1,0 +1,1 @@
+"""The `renyi` command: parsing and printing only."""

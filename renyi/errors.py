@@ -1,0 +1,2 @@
+class RenyiError(Exception):
+    """A problem that the user can fix. Its message names the cause and the cure."""

@@ -1,0 +1,1 @@
+"""Lexicons: their entries and phones, and the files that hold them."""

@@ -1,0 +1,1 @@
+"""Pure numerics: entropies, their bounds, and the null distribution."""

@@ -1,0 +1,1 @@
+"""Phonotactic models: one protocol, its implementations, their training and their files."""

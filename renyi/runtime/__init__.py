@@ -1,0 +1,1 @@
+"""Workers, scheduling and storage. Nothing here knows any linguistics."""

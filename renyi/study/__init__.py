@@ -1,0 +1,1 @@
+"""Settings, and the steps from a lexicon to a stored result."""
