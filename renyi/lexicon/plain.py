@@ -1,5 +1,6 @@
 """The plain lexicon: a table of `word` and `pronunciation`, with one row per entry."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from renyi.errors import RenyiError
@@ -14,21 +15,43 @@ _SPREADSHEET_ERRORS = frozenset({"#NAME?", "#REF!", "#VALUE!", "#ERROR!", "#DIV/
 
 def read_plain(path: Path, *, encoding: str) -> Lexicon:
     table = read_table(path, ("word", "pronunciation"), ("split",), encoding=encoding)
-    forms = [parse_form(cell) for cell in table.columns["pronunciation"]]
-    kept = [row for row, form in enumerate(forms) if form not in _PLACEHOLDERS]
-    if not kept:
-        raise RenyiError(f"{path} has no entries. Add rows with a word and its phones, as in: cat,k æ t")
-    _check_forms(table, forms)
+    kept, forms = _read_forms(table)
+    unpronounced = len(table.lines) - len(kept)
     lexicon = Lexicon(
         name=path.stem,
         words=tuple(clean_text(table.columns["word"][row]) for row in kept),
-        forms=tuple(forms[row] for row in kept),
+        forms=tuple(forms),
         entry_definition="one row of the table",
         splits=_read_splits(table, kept),
-        dropped={"no pronunciation": len(forms) - len(kept)} if len(kept) < len(forms) else {},
+        dropped={"no pronunciation": unpronounced} if unpronounced else {},
     )
     _check_segmented(path, lexicon)
     return lexicon
+
+
+def read_queries(pronunciations: Sequence[str], file: str | Path | None, *, encoding: str) -> dict[str, list[str]]:
+    """The forms to score, as the column `pronunciation`, after `word` if a file has that."""
+    if bool(pronunciations) == (file is not None):
+        raise RenyiError('Give either some pronunciations, such as "k æ t", or a table of them with --file.')
+    if file is None:
+        forms = [parse_form(pronunciation) for pronunciation in pronunciations]
+        if "" in forms:
+            raise RenyiError('An empty word has no probability. Give at least one phone, as in "k æ t".')
+        return {"pronunciation": forms}
+    table = read_table(Path(file), ("pronunciation",), ("word",), encoding=encoding)
+    kept, forms = _read_forms(table)
+    words = {"word": [clean_text(table.columns["word"][row]) for row in kept]} if "word" in table.columns else {}
+    return words | {"pronunciation": forms}
+
+
+def _read_forms(table: Table) -> tuple[list[int], list[str]]:
+    """The rows that have a pronunciation, and their forms."""
+    forms = [parse_form(cell) for cell in table.columns["pronunciation"]]
+    _check_forms(table, forms)
+    kept = [row for row, form in enumerate(forms) if form not in _PLACEHOLDERS]
+    if not kept:
+        raise RenyiError(f"{table.path} has no entries. Add rows with a word and its phones, such as cat and k æ t.")
+    return kept, [forms[row] for row in kept]
 
 
 def _check_forms(table: Table, forms: list[str]) -> None:

@@ -1,0 +1,135 @@
+"""Times renyi against plain baselines, on the authors' English models.
+
+    python jobs/benchmark.py PATH/checkpoint/celex/eng/mono/pos_keep
+
+Each worker uses one core. Times leave out start-up: imports, Ray, and the first compilation of the kernels.
+"""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import cyclopts
+import numpy as np
+from baselines import draw_pairs_plainly, enumerate_plainly
+
+from renyi.measure.bounds import Bounds
+from renyi.measure.exact import exact_renyi
+from renyi.models.loading import build_model, read_model
+from renyi.models.network import Network
+from renyi.report.text import grid
+from renyi.runtime.crew import Crew, hire
+from renyi.runtime.scheduler import execute
+from renyi.runtime.shard import Arrays, Context, Plan
+from renyi.runtime.worker import one_thread
+from renyi.study.enumerating import Enumeration
+from renyi.study.null import draw_null
+from renyi.study.settings import Accuracy, NullSettings
+from renyi.study.subject import Subject
+
+ENGLISH_ENTRIES = 7_212
+PLAIN_DELTA, PLAIN_LEXICONS = 1e-6, 10
+T = TypeVar("T")
+Row = tuple[str, str, str]
+
+
+def timed(work: Callable[[], T]) -> tuple[T, float]:
+    started = time.perf_counter()
+    result = work()
+    return result, time.perf_counter() - started
+
+
+def enumerate_to(lstm: Subject, accuracy: Accuracy, crew: Crew) -> Bounds:
+    def plan() -> Plan[Bounds]:
+        crown = yield from lstm.crown()
+        return (yield from Enumeration(lstm, crown, crew).bound(accuracy))[-1]
+
+    return execute(plan(), crew)
+
+
+def draw(lstm: Subject, lexicons: int, crew: Crew) -> np.ndarray:
+    return execute(draw_null(lstm, NullSettings(size=ENGLISH_ENTRIES, lexicons=lexicons)), crew).pairs
+
+
+def peak_memory(_: Context) -> Arrays:
+    """From /proc, because `getrusage` would count the peak of the process that started this one."""
+    status = Path("/proc/self/status").read_text()
+    return {"gigabytes": np.array(int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e9)}
+
+
+def against_baselines(folder: Path, lstm: Subject, deltas: list[float], crew: Crew) -> list[Row]:
+    network = Network.from_file(lstm.file).to(crew.device_type)
+    draw_pairs_plainly(network, 100)
+    enumerate_to(lstm, Accuracy(delta=1e-5), crew)
+    draw(lstm, 2, crew)
+
+    (prefixes, truncated), seconds = timed(lambda: enumerate_plainly(network, PLAIN_DELTA))
+    plain_rate = prefixes / seconds
+    rows = [(f"Plain, δ = {PLAIN_DELTA:g}", f"{seconds:.2f}", f"{plain_rate:,.0f} prefixes/s; eq. 6 {truncated:.6f}")]
+    for accuracy in [*(Accuracy(delta=delta) for delta in deltas), Accuracy(tolerance=5.12e-5)]:
+        bounds, seconds = timed(partial(enumerate_to, lstm, accuracy, crew))
+        rate = bounds.prefixes / seconds
+        goal = f"δ = {accuracy.delta:g}" if accuracy.delta else f"to {accuracy.tolerance:g} bits"
+        note = f"{rate:,.0f} prefixes/s, {rate / plain_rate:,.1f} × plain; [{bounds.lower:.11f}, {bounds.upper:.11f}]"
+        rows.append(
+            (f"Enumeration, {goal}", f"{seconds:.2f}", f"{note}, {bounds.rounding / bounds.width:.1%} rounding")
+        )
+
+    pairs, seconds = timed(
+        lambda: np.array([draw_pairs_plainly(network, ENGLISH_ENTRIES) for _ in range(PLAIN_LEXICONS)])
+    )
+    plain_seconds = seconds / PLAIN_LEXICONS
+    rows.append((f"Plain, {PLAIN_LEXICONS} null lexicons", f"{seconds:.2f}", f"{pairs.mean():.0f} pairs"))
+    for lexicons in (1_000, 10_000, 100_000):
+        pairs, seconds = timed(partial(draw, lstm, lexicons, crew))
+        note = f"{plain_seconds * lexicons / seconds:,.0f} × plain; {pairs.mean():.1f} ± {pairs.std():.1f} pairs"
+        rows.append((f"{lexicons:,} null lexicons", f"{seconds:.2f}", note))
+
+    ngram = read_model(folder / "ngram/model.tch")
+    h2, seconds = timed(lambda: exact_renyi(build_model(ngram, network.output_bias.device), 2))  # type: ignore[arg-type]
+    return [*rows, ("The 5-gram's exact H₂", f"{seconds:.2f}", f"{h2:.10f}, with building its automaton")]
+
+
+def on_actors(lstm: Subject, deltas: list[float], workers: int, device: str) -> list[Row]:
+    rows = []
+    with hire(workers, device) as crew:
+        enumerate_to(lstm, Accuracy(delta=1e-7), crew)
+        for delta in deltas:
+            _, seconds = timed(partial(enumerate_to, lstm, Accuracy(delta=delta), crew))
+            peaks = execute(lstm.map("memory", peak_memory, [()] * workers), crew)
+            note = f"{max(float(peak['gigabytes']) for peak in peaks):.2f} GB peak in a worker"
+            rows.append((f"{workers} actor(s), δ = {delta:g}", f"{seconds:.2f}", note))
+    return rows
+
+
+def main(
+    folder: Path,
+    *,
+    delta: tuple[float, ...] = (1e-7, 1e-8),
+    workers: tuple[int, ...] = (0, 1, 2),
+    device: Literal["cpu", "cuda"] = "cpu",
+) -> None:
+    """Run the benchmark.
+
+    Parameters
+    ----------
+    folder
+        Holds lstm/model.tch and ngram/model.tch.
+    workers
+        0 times this process against the baselines, and any other number times that many Ray actors.
+    """
+    lstm = Subject("lstm", read_model(folder / "lstm/model.tch"))
+    rows: list[Row] = [("Work", "Seconds", "")]
+    for count in workers:
+        if count:
+            rows += on_actors(lstm, list(delta), count, device)
+        else:
+            with one_thread(), hire(0, device) as crew:
+                rows += against_baselines(folder, lstm, list(delta), crew)
+    print(grid(rows, left=3))
+
+
+if __name__ == "__main__":
+    cyclopts.run(main)

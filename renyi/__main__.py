@@ -1,0 +1,5 @@
+import sys
+
+from renyi.cli.main import main
+
+sys.exit(main())

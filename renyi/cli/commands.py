@@ -1,0 +1,197 @@
+"""The commands. Each parses its flags, calls the API and prints the result."""
+
+import json
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import App, Parameter
+
+from renyi import api
+from renyi.lexicon.sources import DEFAULT_LEXICON
+from renyi.report import table_one, text
+from renyi.study.settings import (
+    EntropySettings,
+    Execution,
+    NullSettings,
+    Reading,
+    ReplicateSettings,
+    SampleSettings,
+    StudySettings,
+    TrainSettings,
+    WordsSettings,
+)
+from renyi.version import VERSION
+
+app = App(
+    name="renyi",
+    help="Does a language have more or fewer homophones than its sound patterns predict?",
+    version=VERSION,
+    default_parameter=Parameter(negative=()),
+)
+
+FLAT = Parameter(name="*")
+Where = Annotated[Execution, FLAT]
+AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON, with null for an infinite or missing number.")]
+LexiconName = Annotated[str, Parameter(help="A table of `word` and `pronunciation`, or `english` or `english-full`.")]
+ModelPath = Annotated[Path, Parameter(help="A file from `train` or `run`, or one of the authors' `model.tch`.")]
+TablePath = Annotated[str | None, Parameter(help="A Parquet file to write, in place of printing the table.")]
+
+
+@app.command(sort_key=0)
+def run(
+    *lexicon: str,
+    out: str = "results",
+    settings: Annotated[StudySettings, FLAT] = StudySettings(),
+    execution: Where = Execution(),
+    as_json: AsJson = False,
+) -> None:
+    """Run the whole study: fit models, bound their entropies, and set the lexicon against sampled ones.
+
+    Parameters
+    ----------
+    lexicon
+        Tables of `word` and `pronunciation`, `english` (the default), `english-full`, or one TOML study file.
+    out
+        The folder for the results. Earlier runs in it are kept, and unfinished work is resumed.
+    """
+    summary = api.run(*lexicon, out=out, settings=settings, execution=execution)
+    print(_json(summary.to_dict("records")) if as_json else table_one.study_table(summary))
+
+
+@app.command(sort_key=1)
+def inspect(
+    lexicon: LexiconName = DEFAULT_LEXICON,
+    /,
+    *,
+    settings: Annotated[Reading, FLAT] = Reading(),
+    as_json: AsJson = False,
+) -> None:
+    """Show what was read from a lexicon, and count its homophones."""
+    found = api.inspect(lexicon, settings=settings)
+    print(_json(vars(found)) if as_json else text.describe_lexicon(found))
+
+
+@app.command(sort_key=2)
+def train(
+    lexicon: LexiconName = DEFAULT_LEXICON,
+    /,
+    *,
+    out: Annotated[str, Parameter(help="The model file to write.")],
+    settings: Annotated[TrainSettings, FLAT] = TrainSettings(),
+    execution: Where = Execution(),
+    as_json: AsJson = False,
+) -> None:
+    """Fit a model to a lexicon, and save it."""
+    fit = api.train(lexicon, out=out, settings=settings, execution=execution)
+    sentence = f"Bits per word: {fit.train_bits:.4f} train, {fit.dev_bits:.4f} dev, {fit.test_bits:.4f} test"
+    print(_json(vars(fit)) if as_json else sentence)
+
+
+@app.command(sort_key=3)
+def entropy(
+    model: ModelPath,
+    /,
+    *,
+    out: Annotated[str | None, Parameter(help="A folder in which to store the work, and resume it.")] = None,
+    settings: Annotated[EntropySettings, FLAT] = EntropySettings(),
+    execution: Where = Execution(),
+    as_json: AsJson = False,
+) -> None:
+    """Give a model's Rényi and Shannon entropies."""
+    result = api.entropy(model, out=out, settings=settings, execution=execution)
+    print(_json(result.figures()) if as_json else text.describe_entropy(result))
+
+
+@app.command(sort_key=4)
+def null(
+    model: ModelPath,
+    /,
+    *,
+    settings: Annotated[NullSettings, FLAT],
+    out: Annotated[str | None, Parameter(help="A Parquet file to write, with a row for each lexicon.")] = None,
+    execution: Where = Execution(),
+    as_json: AsJson = False,
+) -> None:
+    """Draw lexicons from a model, and count the homophones in each."""
+    figures = api.null(model, settings=settings, out=out, execution=execution).attrs
+    print(_json(figures) if as_json else text.describe_null(figures))
+
+
+@app.command(sort_key=5)
+def score(
+    model: ModelPath,
+    /,
+    *pronunciation: Annotated[str, Parameter(help='Phones separated by spaces, in quotes: "K AE T".')],
+    file: Annotated[Path | None, Parameter(help="A table with a `pronunciation` column, to score instead.")] = None,
+    out: TablePath = None,
+    settings: Annotated[Reading, FLAT] = Reading(),
+    execution: Where = Execution(),
+    as_json: AsJson = False,
+) -> None:
+    """Give the surprisal of some words."""
+    _show_words(
+        api.score(model, pronunciation, file=file, out=out, settings=settings, execution=execution), out, as_json
+    )
+
+
+@app.command(sort_key=6)
+def sample(
+    model: ModelPath,
+    /,
+    *,
+    settings: Annotated[SampleSettings, FLAT] = SampleSettings(),
+    out: TablePath = None,
+    execution: Where = Execution(),
+    as_json: AsJson = False,
+) -> None:
+    """Draw pseudowords from a model."""
+    _show_words(api.sample(model, out=out, settings=settings, execution=execution), out, as_json)
+
+
+@app.command(sort_key=7)
+def words(
+    model: ModelPath,
+    /,
+    *,
+    settings: Annotated[WordsSettings, FLAT] = WordsSettings(),
+    out: TablePath = None,
+    execution: Where = Execution(),
+    as_json: AsJson = False,
+) -> None:
+    """List every word of probability at least δ, the likeliest first."""
+    _show_words(api.words(model, out=out, settings=settings, execution=execution), out, as_json)
+
+
+@app.command(sort_key=8)
+def replicate(
+    folder: Annotated[Path, Parameter(help="A folder that holds the authors' `checkpoint/`.")],
+    /,
+    *,
+    settings: Annotated[ReplicateSettings, FLAT] = ReplicateSettings(),
+    execution: Where = Execution(),
+    as_json: AsJson = False,
+) -> None:
+    """Recompute the paper's Table 1 from the authors' checkpoints."""
+    table = api.replicate(folder, settings=settings, execution=execution)
+    print(_json(table.to_dict("records")) if as_json else table_one.replication_table(table))
+
+
+def _show_words(table: Any, out: str | None, as_json: bool) -> None:
+    if out:
+        print(_json({"words": len(table), "out": out}) if as_json else f"Wrote {len(table):,} words to {out}.")
+    else:
+        print(_json(table.to_dict("records")) if as_json else text.list_words(table))
+
+
+def _json(value: Any) -> str:
+    return json.dumps(_finite(value), indent=2, ensure_ascii=False)
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity and no NaN."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,66 @@
+"""Exact entropies of finite-state models, each from one sparse linear system.
+
+The idea is that of Cortes, Mohri, Rastogi and Riley (2008) for the entropy of probabilistic automata.
+"""
+
+import math
+
+import numpy as np
+from scipy import sparse, special
+from scipy.sparse.linalg import LinearOperator, gmres
+
+from renyi.errors import RenyiError
+from renyi.models.protocol import END, FiniteState
+
+_RESIDUAL = 2e-15
+
+
+def exact_renyi(model: FiniteState, order: float) -> float:
+    """Hα in bits. With S(s) the power sum of the words' endings from state s, S(s) = Σ p^α · S(successor)."""
+    distributions, successors = _tables(model)
+    with np.errstate(divide="ignore"):
+        log_p = np.log(distributions)
+    # Each S(s) is taken relative to its largest term, so that it is at least 1 and never underflows.
+    log_best = _best_endings(log_p, successors)
+    log_p[:, END + 1 :] += log_best[successors]
+    weights = np.exp(order * (log_p - log_best[:, None]))
+    relative = _solve(weights[:, END + 1 :], successors, weights[:, END])
+    return (math.log(relative) + order * float(log_best[-1])) / math.log(2) / (1 - order)
+
+
+def exact_shannon(model: FiniteState) -> float:
+    """H₁ in bits: the expected sum of the entropies of a word's steps."""
+    distributions, successors = _tables(model)
+    return _solve(distributions[:, END + 1 :], successors, special.entr(distributions).sum(axis=1)) / math.log(2)
+
+
+def exact_mean_length(model: FiniteState) -> float:
+    """The expected number of phones in a word."""
+    distributions, successors = _tables(model)
+    return _solve(distributions[:, END + 1 :], successors, 1 - distributions[:, END])
+
+
+def _tables(model: FiniteState) -> tuple[np.ndarray, np.ndarray]:
+    return model.distributions.cpu().numpy(), np.ascontiguousarray(model.successors.cpu().numpy()[:, END + 1 :])
+
+
+def _best_endings(log_p: np.ndarray, successors: np.ndarray) -> np.ndarray:
+    """The log probability of the likeliest way to finish a word from each state."""
+    best = log_p[:, END]
+    while ((better := (log_p[:, END + 1 :] + best[successors]).max(axis=1)) > best).any():
+        best = np.maximum(best, better)
+    return best
+
+
+def _solve(weights: np.ndarray, successors: np.ndarray, own: np.ndarray) -> float:
+    """x at the start state, where x(s) = own(s) + Σ weights(s, phone) · x(successors(s, phone))."""
+    states, phones = weights.shape
+    moves = sparse.csr_array((weights.ravel(), successors.ravel(), np.arange(states + 1) * phones), (states, states))
+    # The first system only finds the solution's size, which sets the residual that float64 can reach.
+    system = LinearOperator((states, states), lambda x: x - moves @ x, dtype=float)
+    rough, _ = gmres(system, own, rtol=1e-3, restart=50, maxiter=200)
+    reachable = _RESIDUAL * float(np.linalg.norm(rough))
+    solution, unfinished = gmres(system, own, rough, rtol=0, atol=reachable, restart=50, maxiter=200)
+    if unfinished:
+        raise RenyiError("This n-gram's entropy did not converge. Try a lower --ngram-order or more --smoothing.")
+    return float(solution[-1])

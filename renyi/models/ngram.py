@@ -1,0 +1,95 @@
+"""The Laplace n-gram, as an automaton whose state is the longest suffix seen in training."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from renyi.models.file import ModelFile
+from renyi.models.forms import Forms
+from renyi.models.protocol import END, PRECISIONS
+from renyi.models.settings import NgramSettings
+
+BEFORE_WORD = END
+"""What pads a context that reaches back past the start. No context holds a true `END`."""
+
+
+def fit_ngram(train: Forms, phones: tuple[str, ...], settings: NgramSettings) -> ModelFile:
+    """Counts each n-gram: a context of n − 1 symbols, and the symbol that follows it."""
+    order = settings.ngram_order
+    word_of_symbol = np.repeat(np.arange(len(train)), train.lengths)
+    # Each word becomes n − 1 pads, its phones and an end.
+    text = np.full(len(train.symbols) + order * len(train), END)
+    positions = np.arange(len(train.symbols)) + order * word_of_symbol + order - 1
+    text[positions] = train.symbols
+    ends = train.starts + train.lengths + order * np.arange(len(train)) + order - 1
+    windows = np.lib.stride_tricks.sliding_window_view(text, order)[np.append(positions, ends) - order + 1]
+    grams, counts = np.unique(windows, axis=0, return_counts=True)
+    return ngram_file(phones, grams, counts, settings.smoothing)
+
+
+def ngram_file(phones: tuple[str, ...], grams: np.ndarray, counts: np.ndarray, smoothing: float) -> ModelFile:
+    tensors: dict[str, np.ndarray] = {"grams": grams.astype(np.int32), "counts": counts.astype(np.int64)}
+    return ModelFile("ngram", phones, {"smoothing": smoothing}, tensors)
+
+
+class Ngram:
+    """p(symbol | context) ∝ count(context, symbol) + smoothing, and uniform after an unseen context."""
+
+    precisions: tuple[torch.dtype, ...] = PRECISIONS[:1]
+
+    def __init__(self, file: ModelFile, device: torch.device) -> None:
+        self.phones = file.phones
+        self.device = device
+        width = 1 + len(self.phones)
+        self.bytes_per_prefix = 48 * width
+
+        grams = file.tensors["grams"].astype(np.int64)
+        successors, state_of_gram = _build_automaton(grams, width)
+        weights = np.ones(successors.shape)
+        weights[state_of_gram] = file.options["smoothing"]
+        weights[state_of_gram, grams[:, -1]] += file.tensors["counts"]
+
+        # The start is a state of its own, because it alone may not end the word.
+        start = state_of_gram[(grams[:, :-1] == BEFORE_WORD).all(axis=1)][0]
+        weights[-1], successors[-1] = weights[start], successors[start]
+        weights[-1, END] = 0
+        weights /= weights.sum(axis=1, keepdims=True)
+        self.distributions = torch.from_numpy(weights).to(device)
+        self.successors = torch.from_numpy(successors).to(device)
+
+    def start(self) -> tuple[Tensor, Tensor]:
+        state = torch.tensor([len(self.successors) - 1], dtype=self.successors.dtype, device=self.device)
+        return state, self.distributions[state]
+
+    def select(self, states: Tensor, rows: Tensor, precision: torch.dtype) -> Tensor:
+        return states[rows]
+
+    def step(self, states: Tensor, rows: Tensor, symbols: Tensor) -> tuple[Tensor, Tensor]:
+        states = self.successors[states[rows], symbols]
+        return states, self.distributions.index_select(0, states)
+
+
+def _build_automaton(grams: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """The successor table, with a spare last row, and the state of each n-gram's context.
+
+    The states are the suffixes of the seen contexts, numbered from the shortest. Where a state has never been
+    followed by a symbol, it moves as its own next shorter suffix does.
+    """
+    continuing = grams[:, -1] != END
+    symbols = grams[continuing, -1]
+    contexts = np.concatenate([grams[:, :-1], grams[continuing, 1:]])
+    before, after = np.flatnonzero(continuing), slice(len(grams), None)
+
+    suffixes = [np.zeros(len(contexts), np.int64)]  # for each length, the state of each context's suffix
+    for column in contexts.T[::-1]:
+        _, ranks = np.unique(suffixes[-1] * width + column, return_inverse=True)
+        suffixes.append(suffixes[-1].max() + 1 + ranks)
+
+    successors = np.zeros((suffixes[-1].max() + 2, width), np.int32)
+    for length, states in enumerate(suffixes):
+        if length > 0:
+            distinct, first = np.unique(states, return_index=True)
+            successors[distinct] = successors[suffixes[length - 1][first]]
+        longer = suffixes[min(length + 1, len(suffixes) - 1)]
+        successors[states[before], symbols] = longer[after]
+    return successors, suffixes[-1][: len(grams)]

@@ -1,0 +1,112 @@
+"""Results as plain text, with each figure saying whether it is exact, bounded or sampled."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections.abc import Iterable, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from typing import TYPE_CHECKING, Any
+
+from rich.cells import cell_len
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from renyi.study.entropy import Entropy
+    from renyi.study.inspection import Inspection
+
+_WORDS_SHOWN = 8
+
+
+def printable(text: str) -> str:
+    """Users' text, with any character that a terminal would act on shown as an escape."""
+    if text.isprintable():
+        return text
+    return "".join(ascii(char)[1:-1] if char < " " or "\x7f" <= char < "\xa0" else char for char in text)
+
+
+def grid(rows: Iterable[Sequence[str]], *, left: int) -> str:
+    """Aligned columns, the first `left` of them flush left. No cell is ever cut to fit the terminal."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+
+    def pad(cell: str, column: int) -> str:
+        space = " " * (widths[column] - cell_len(cell))
+        return cell + space if column < left else space + cell
+
+    return "\n".join("  ".join(pad(cell, column) for column, cell in enumerate(row)).rstrip() for row in cells)
+
+
+def paragraphs(*notes: str) -> str:
+    return "\n".join(textwrap.fill(printable(note), 100, subsequent_indent="  ") for note in notes)
+
+
+def bits(value: float, digits: int = 2) -> str:
+    return "∞" if value == math.inf else f"{value:.{digits}f}"
+
+
+def interval(lower: float, upper: float, digits: int) -> str:
+    """Rounded outwards, so that the printed interval still holds the true value."""
+    step = Decimal(10) ** -digits
+    high = "∞" if upper == math.inf else Decimal(upper).quantize(step, ROUND_CEILING)
+    return f"[{Decimal(lower).quantize(step, ROUND_FLOOR):f}, {high}]"
+
+
+def describe_lexicon(found: Inspection) -> str:
+    rows = [
+        ("Lexicon", found.lexicon),
+        ("An entry is", found.entry_definition),
+        ("Entries", f"{found.entries:,}"),
+        ("Distinct forms", f"{found.forms:,}"),
+        ("Homophone pairs", f"{found.pairs:,}"),
+        ("Sample Rényi entropy R", f"{found.sample_entropy:.4f} bits" if found.pairs else "∞ (no homophones)"),
+        ("Rows dropped", ", ".join(f"{count:,} ({reason})" for reason, count in found.dropped.items()) or "none"),
+        (f"Phones ({len(found.phones)})", " ".join(found.phones)),
+    ]
+    for rank, (form, words) in enumerate(found.largest_groups.items()):
+        more = f" and {len(words) - _WORDS_SHOWN:,} more" if len(words) > _WORDS_SHOWN else ""
+        rows.append(("" if rank else "Largest groups", f"/{form}/: {', '.join(words[:_WORDS_SHOWN])}{more}"))
+    return grid(rows, left=2)
+
+
+def describe_entropy(entropy: Entropy) -> str:
+    name = f"Rényi entropy, order {entropy.order:g}"
+    if entropy.exact:
+        rows = [
+            (name, f"{entropy.lower:.10f} bits, exact"),
+            ("Shannon entropy", f"{entropy.shannon:.6f} bits, exact"),
+            ("Mean length", f"{entropy.mean_length:.2f} phones, exact"),
+        ]
+    else:
+        width = entropy.upper - entropy.lower
+        digits = min(2 - math.floor(math.log10(width)), 13) if 0 < width < 1 else 2
+        rows = [
+            (name, f"within {interval(entropy.lower, entropy.upper, digits)} bits, {width:.2g} wide"),
+            ("Shannon entropy", f"{entropy.shannon:.3f} ± {entropy.shannon_se:.3f} bits, sampled"),
+        ]
+    for last in entropy.ladder[-1:]:
+        rows += [
+            ("Enumerated", f"δ = {last.delta:g}: {last.prefixes:,} prefixes, and {last.words:,} words in Wδ"),
+            ("The paper's estimate (eq. 6)", f"{bits(last.truncated, 9)} bits"),
+            ("Its bound (Theorem 3.1)", f"too high by at most {last.theorem_bound:.3g} bits"),
+            ("ξ, η", f"{last.mass:.9f}, {last.power_sum:.9g}"),
+        ]
+    return grid(rows, left=2)
+
+
+def describe_null(figures: dict[Any, Any]) -> str:
+    mean = figures["null_mean"]
+    rows = [
+        ("Lexicons", f"{figures['lexicons']:,} of {figures['size']:,} entries"),
+        ("Pairs, mean ± sd", f"{figures['null_pairs_mean']:,.1f} ± {figures['null_pairs_sd']:,.1f}"),
+        ("Mean R", f"{mean:.4f} bits" if math.isfinite(mean) else "∞ (some lexicons have no homophones)"),
+    ]
+    return grid(rows, left=2)
+
+
+def list_words(table: pd.DataFrame) -> str:
+    """Tab-separated, with a header."""
+    texts = [map(printable, table[name].tolist()) for name in ("word", "pronunciation") if name in table]
+    numbers = map("{:.6f}\t{:.6e}".format, table.surprisal_bits.tolist(), table.probability.tolist())
+    return "\n".join(["\t".join(table.columns), *map("\t".join, zip(*texts, numbers, strict=True))])

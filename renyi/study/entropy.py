@@ -1,0 +1,60 @@
+"""A model's entropies: exact where it offers the short cut, and otherwise bounded or sampled."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from renyi.measure.bounds import Bounds
+from renyi.measure.crown import Crown
+from renyi.measure.exact import exact_mean_length, exact_renyi, exact_shannon
+from renyi.models.loading import is_finite_state
+from renyi.runtime.crew import Crew
+from renyi.runtime.shard import Arrays, Context, Plan
+from renyi.study.enumerating import Enumeration
+from renyi.study.settings import EntropySettings
+from renyi.study.subject import Subject
+from renyi.study.words import sampled_shannon
+
+
+@dataclass(frozen=True)
+class Entropy:
+    """In bits. `lower` ≤ Hα ≤ `upper`, and the two are equal if `exact`."""
+
+    order: float
+    lower: float
+    upper: float
+    exact: bool
+    shannon: float
+    shannon_se: float
+    """Zero if `exact`."""
+    mean_length: float | None
+    """In phones, if `exact`."""
+    ladder: tuple[Bounds, ...]
+    """One rung for each decade of δ, the smallest last. Empty if nothing was enumerated."""
+
+    def figures(self) -> dict[str, Any]:
+        """The last rung's figures and the entropies, side by side."""
+        own = {name: value for name, value in vars(self).items() if name != "ladder" and value is not None}
+        return (asdict(self.ladder[-1]) if self.ladder else {}) | own
+
+
+def measure_entropy(
+    subject: Subject, settings: EntropySettings, crew: Crew, crown: Crown | None = None
+) -> Plan[Entropy]:
+    exact = is_finite_state(subject.file)
+    ladder: tuple[Bounds, ...] = ()
+    if settings.delta or not exact:
+        crown = crown or (yield from subject.crown())
+        ladder = yield from Enumeration(subject, crown, crew, settings.order).bound(settings)
+    if exact:
+        solved = yield from subject.call("exact entropies", _solve, settings.order)
+        renyi, shannon, mean_length = solved["entropies"].tolist()
+        return Entropy(settings.order, renyi, renyi, True, shannon, 0.0, mean_length, ladder)
+    shannon, shannon_se = yield from sampled_shannon(subject, settings.seed)
+    return Entropy(settings.order, ladder[-1].lower, ladder[-1].upper, False, shannon, shannon_se, None, ladder)
+
+
+def _solve(context: Context, order: float) -> Arrays:
+    model = context.asset
+    return {"entropies": np.array([exact_renyi(model, order), exact_shannon(model), exact_mean_length(model)])}

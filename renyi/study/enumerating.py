@@ -1,0 +1,159 @@
+"""Enumeration in shards: pilots, the choice of δ, and the refusal of a job that would take too long."""
+
+import math
+import sys
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from renyi.errors import RenyiError
+from renyi.measure.bounds import Bounds
+from renyi.measure.crown import CROWN_MASS, Crown, Subtrees
+from renyi.measure.enumeration import Ladder, Sums, list_words, sum_crown, sum_subtrees
+from renyi.measure.forecast import SMALLEST_DELTA, Forecast
+from renyi.measure.rounding import EXACT, assign_tiers, measure_tiers
+from renyi.measure.walk import Tier
+from renyi.models.forms import Forms
+from renyi.models.protocol import END, PRECISIONS
+from renyi.runtime.crew import Crew
+from renyi.runtime.shard import Arrays, Context, Plan
+from renyi.study.settings import DEFAULT_TOLERANCE, Accuracy
+from renyi.study.subject import Subject, batch_size
+from renyi.study.words import gather_forms
+
+_PREFIXES_PER_SHARD = {"cpu": 2**18, "cuda": 2**25}
+_MAX_SHARDS = 1024
+_MAX_LISTED_PREFIXES = 1e8
+# A forecast is trusted this many times past its pilot's work: to time a job, and to choose a δ.
+_REACH_OF_TIMING, _REACH_OF_WIDTH = 2000, 50
+
+
+@dataclass(frozen=True)
+class _Pass:
+    ladder: Ladder
+    sums: list[Sums]
+    seconds: float = 0
+
+    @property
+    def forecast(self) -> Forecast:
+        return Forecast.from_sums(self.ladder, self.sums)
+
+    @property
+    def bounds(self) -> tuple[Bounds, ...]:
+        rungs = zip(self.sums, self.ladder.deltas, strict=True)
+        return tuple(Bounds.from_sums(sums, delta, self.ladder) for sums, delta in rungs)
+
+
+@dataclass
+class Enumeration:
+    subject: Subject
+    crown: Crown
+    crew: Crew
+    order: float = 2
+    _coarse_tiers: list[Tier] = field(default_factory=list)
+
+    def bound(self, accuracy: Accuracy) -> Plan[tuple[Bounds, ...]]:
+        """Bounds on Hα at each decade of δ, down to the δ that was asked for or that meets the tolerance."""
+        tolerance = accuracy.tolerance or DEFAULT_TOLERANCE
+        if not accuracy.delta and tolerance < 10 * EXACT.error * self.order / (self.order - 1):
+            raise RenyiError(f"At this order, float64 cannot reach {tolerance:g} bits. Raise --tolerance.")
+        done = yield from self._start(accuracy.delta or 0)
+        while (done.forecast.delta > accuracy.delta) if accuracy.delta else (done.bounds[-1].width > tolerance):
+            goal = accuracy.delta or done.forecast.delta_for(tolerance)
+            if pilot := self._pilot(done.forecast, goal, _REACH_OF_TIMING if accuracy.delta else _REACH_OF_WIDTH):
+                goal = pilot
+            else:
+                self._check_duration(done, goal, accuracy.max_hours)
+            done = yield from self._sum_to(goal, done.forecast)
+        return done.bounds
+
+    def words(self, delta: float) -> Plan[tuple[Forms, np.ndarray]]:
+        """Wδ, and each word's probability."""
+        done = yield from self._start(delta)
+        while pilot := self._pilot(done.forecast, delta, _REACH_OF_TIMING):
+            done = yield from self._sum_to(pilot, done.forecast)
+        if (prefixes := done.forecast.prefixes_at(delta)) > _MAX_LISTED_PREFIXES:
+            raise RenyiError(
+                f"δ = {delta:g} would list the words of about {prefixes:.0e} prefixes, and the limit is "
+                f"{_MAX_LISTED_PREFIXES:.0e}. Raise --delta, or count the words with `renyi entropy`."
+            )
+        tiers = assign_tiers(self._coarse_tiers[:1], delta, done.forecast)
+        calls = [(part, delta, tiers) for part in self._divide(delta, done.forecast)]
+        results = yield from self.subject.map("listing words", _list, calls)
+        nodes = np.flatnonzero(self.crown.children[:, END] >= delta)
+        results.append(_pack(self.crown.trie.spell(nodes), self.crown.children[nodes, END]))
+        return gather_forms(results), np.concatenate([result["probabilities"] for result in results])
+
+    def _start(self, delta: float) -> Plan[_Pass]:
+        """The crown is the first pilot, or the whole answer for a large δ."""
+        if delta < CROWN_MASS:
+            errors = (yield from self.subject.call("measuring rounding", _measure_rounding))["errors"].tolist()
+            self._coarse_tiers = [
+                Tier(dtype, error=error) for dtype, error in zip(PRECISIONS[1:], errors, strict=False)
+            ]
+        return self._add_up(Ladder.down_to(max(delta, CROWN_MASS), self.order, self.crown), [])
+
+    def _sum_to(self, delta: float, forecast: Forecast) -> Plan[_Pass]:
+        ladder, tiers = Ladder.down_to(delta, self.order, self.crown), assign_tiers(self._coarse_tiers, delta, forecast)
+        calls = [(part, ladder, tiers) for part in self._divide(delta, forecast)]
+        return self._add_up(ladder, (yield from self.subject.map(f"enumerating to δ = {delta:g}", _sum, calls)))
+
+    def _add_up(self, ladder: Ladder, results: list[Arrays]) -> _Pass:
+        sums = np.sum([sum_crown(self.crown, ladder, EXACT), *(result["sums"] for result in results)], axis=0)
+        seconds = sum(float(result["seconds"]) for result in results)
+        return _Pass(ladder, [Sums(*rung) for rung in sums.tolist()], seconds)
+
+    def _pilot(self, forecast: Forecast, goal: float, reach: float) -> float | None:
+        """The next decade, if that is cheap and the goal is too far off to forecast."""
+        cheap = forecast.last.prefixes < _PREFIXES_PER_SHARD[self.crew.device_type] / 4
+        far = forecast.prefixes_at(goal) > reach * max(forecast.last.prefixes, 1000)
+        return float(f"{forecast.delta / 10:.1e}") if cheap and far else None
+
+    def _divide(self, delta: float, forecast: Forecast) -> list[Subtrees]:
+        rest = self.crown.rest
+        work = np.where(rest.mass >= delta, rest.mass**forecast.growth, 0)
+        work[:, END] = 0
+        shards = forecast.prefixes_at(delta) / _PREFIXES_PER_SHARD[self.crew.device_type]
+        return rest.split(work, math.ceil(min(shards, _MAX_SHARDS)))
+
+    def _check_duration(self, done: _Pass, goal: float, max_hours: float) -> None:
+        prefixes = done.forecast.prefixes_at(goal)
+        hours = prefixes / done.forecast.last.prefixes * done.seconds / self.crew.size / 3600
+        estimate = (
+            f"{self.subject.name}: δ = {goal:g} needs about {prefixes:.1e} prefixes, "
+            f"or {_spoken(hours)} on {self.crew.size} worker(s)."
+        )
+        if hours > max_hours or done.forecast.delta <= SMALLEST_DELTA:
+            raise RenyiError(f"{estimate} Raise --delta or --tolerance, add --workers, or raise --max-hours.")
+        if hours > 1 / 30:
+            print(estimate, file=sys.stderr)
+
+
+def likeliest_words(subject: Subject, delta: float, crew: Crew) -> Plan[tuple[Forms, np.ndarray]]:
+    """Wδ and its surprisals in bits, the likeliest word first."""
+    forms, probabilities = yield from Enumeration(subject, (yield from subject.crown()), crew).words(delta)
+    order = np.argsort(-probabilities, kind="stable")
+    return forms.take(order), np.log2(1 / probabilities[order])
+
+
+def _spoken(hours: float) -> str:
+    for unit, hours_in_unit in (("years", 8766), ("days", 24), ("hours", 1), ("minutes", 1 / 60)):
+        if (count := hours / hours_in_unit) >= 2:
+            return f"{count:.0f} {unit}" if count < 1e4 else f"{count:.0e} {unit}"
+    return f"{hours * 3600:.0f} seconds"
+
+
+def _measure_rounding(context: Context) -> Arrays:
+    return {"errors": np.array([tier.error for tier in measure_tiers(context.asset, batch_size=batch_size(context))])}
+
+
+def _sum(context: Context, subtrees: Subtrees, ladder: Ladder, tiers: list[Tier]) -> Arrays:
+    return {"sums": sum_subtrees(context.asset, subtrees, ladder, tiers, batch_size=batch_size(context))}
+
+
+def _list(context: Context, subtrees: Subtrees, delta: float, tiers: list[Tier]) -> Arrays:
+    return _pack(*list_words(context.asset, subtrees, delta, tiers, batch_size=batch_size(context)))
+
+
+def _pack(forms: Forms, probabilities: np.ndarray) -> Arrays:
+    return {"symbols": forms.symbols, "lengths": forms.lengths, "probabilities": probabilities}

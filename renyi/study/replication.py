@@ -1,0 +1,94 @@
+"""The paper's Table 1, recomputed from the authors' checkpoints."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from renyi.errors import RenyiError
+from renyi.models.authors import read_scored_words
+from renyi.models.forms import Forms
+from renyi.models.loading import read_model
+from renyi.models.splits import Splits
+from renyi.runtime.crew import Crew
+from renyi.runtime.shard import Plan
+from renyi.study.analysis import analyse
+from renyi.study.settings import EntropySettings, NullSettings, ReplicateSettings
+from renyi.study.subject import Subject
+
+
+class Language(NamedTuple):
+    name: str
+    entries: int
+    """Not printed in the paper: it is the size for which the authors' null values are whole numbers of pairs."""
+    sample_entropy: float
+
+
+class Published(NamedTuple):
+    train_bits: float
+    test_bits: float
+    h1: float
+    h2: float
+    null_mean: float
+
+
+LANGUAGES = {
+    "eng": Language("English", 7_212, 15.02),
+    "deu": Language("German", 6_485, 15.67),
+    "nld": Language("Dutch", 9_803, 14.60),
+}
+TABLE_1 = {
+    ("eng", "ngram"): Published(13.61, 28.10, 30.45, 13.89, 13.90),
+    ("eng", "lstm"): Published(18.75, 19.89, 26.46, 14.77, 14.77),
+    ("deu", "ngram"): Published(14.08, 29.25, 30.44, 14.27, 14.27),
+    ("deu", "lstm"): Published(20.26, 21.35, 27.74, 15.87, 15.88),
+    ("nld", "ngram"): Published(13.89, 26.08, 30.45, 14.07, 14.06),
+    ("nld", "lstm"): Published(18.37, 18.94, 26.81, 15.16, 15.16),
+}
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    language: Language
+    published: Published
+    subject: Subject
+    splits: Splits
+
+
+def find_checkpoints(folder: Path) -> list[Checkpoint]:
+    checkpoints = []
+    for (code, kind), published in TABLE_1.items():
+        for path in sorted(folder.glob(f"**/{code}/mono/pos_keep/{kind}/model.tch"))[:1]:
+            file, language = read_model(path), LANGUAGES[code]
+            words = read_scored_words(path.with_name("losses.pckl")).values()
+            splits = Splits(file.phones, *(Forms.encode(list(part), file.phones) for part in words))
+            checkpoints.append(Checkpoint(language, published, Subject(f"{language.name} {kind}", file), splits))
+    if not checkpoints:
+        raise RenyiError(
+            f"{folder} holds no checkpoint such as eng/mono/pos_keep/lstm/model.tch. "
+            "Give a clone of github.com/rycolab/homophony-as-renyi-entropy."
+        )
+    return checkpoints
+
+
+def replicate(checkpoints: list[Checkpoint], settings: ReplicateSettings, crew: Crew) -> Plan[pd.DataFrame]:
+    return pd.DataFrame((yield [_replicate_row(checkpoint, settings, crew) for checkpoint in checkpoints]))
+
+
+def _replicate_row(checkpoint: Checkpoint, settings: ReplicateSettings, crew: Crew) -> Plan[dict[str, object]]:
+    language = checkpoint.language
+    entropy = EntropySettings(seed=settings.seed, delta=settings.delta)
+    null = NullSettings(seed=settings.seed, size=language.entries, lexicons=settings.lexicons)
+    analysis = yield from analyse(checkpoint.subject, checkpoint.splits, entropy, null, crew)
+    # CELEX is not among the released files, so its pairs come from the published R, to within 0.4%.
+    pairs = round(math.comb(language.entries, 2) * 2**-language.sample_entropy)
+    return {
+        "lexicon": language.name,
+        "model": checkpoint.subject.file.kind,
+        "entries": language.entries,
+        "sample_entropy": language.sample_entropy,
+        **analysis.figures(pairs, paper=True),
+        **{f"published_{name}": value for name, value in checkpoint.published._asdict().items()},
+    }

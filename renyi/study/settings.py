@@ -1,0 +1,159 @@
+"""Every setting and its default. The command line's flags and a study file's keys are built from these."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, ValidationError, field_validator, model_validator
+
+from renyi.errors import RenyiError
+from renyi.lexicon.sources import BUILT_IN
+from renyi.lexicon.table import read_bytes
+from renyi.models.settings import LstmSettings, ModelKind, NgramSettings, Settings
+
+DEFAULT_TOLERANCE = 1e-3
+DEFAULT_LEXICONS = 10_000
+PAPER_DELTA = 1e-8
+PAPER_LEXICONS = 1_000
+PAPER_TAIL = 0.005
+MAX_LEXICONS = 10_000_000
+MAX_WORDS = 10_000_000
+
+
+class Execution(Settings):
+    workers: int | None = Field(None, ge=0, le=4096)
+    """Ray actors to use, or 0 to work in this process. By default `run` takes one per GPU or core, and the other
+    commands work in this process."""
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    """Where models compute. `auto` takes a GPU if there is one."""
+
+
+class Reading(Settings):
+    encoding: str = "utf-8"
+    """The text encoding of a table."""
+
+
+class Seeded(Settings):
+    seed: int = Field(0, ge=0, lt=2**63)
+    """Fixes every random choice."""
+
+
+class Recipe(LstmSettings, NgramSettings, Reading):
+    protocol: Literal["default", "paper"] = "default"
+    """`paper` follows the published procedure: training on distinct forms, δ = 1e-8, 1,000 null lexicons, and
+    rejection when either tail is under 0.005."""
+
+
+class TrainSettings(Recipe, Seeded):
+    model: ModelKind = "lstm"
+    """The kind of model."""
+
+
+class Accuracy(Settings):
+    delta: float | None = None
+    """Expand every prefix of at least this probability."""
+    tolerance: float | None = Field(None, ge=1e-11)
+    """Choose δ so that the interval is no wider than this, in bits. It is 0.001 unless `--delta` is given."""
+    max_hours: float = Field(24, gt=0)
+    """Refuse an enumeration that is estimated to take longer."""
+
+    @field_validator("delta")
+    @classmethod
+    def _check_delta(cls, delta: float | None) -> float | None:
+        if delta is not None and not 1e-300 <= delta < 1:
+            raise ValueError("δ is a probability, so it must lie between 0 and 1, such as 1e-6")
+        return delta
+
+    @model_validator(mode="after")
+    def _check_one_goal(self) -> Self:
+        if self.delta is not None and self.tolerance is not None:
+            raise ValueError("give --delta or --tolerance, not both")
+        return self
+
+
+class EntropySettings(Accuracy, Seeded):
+    order: float = Field(2, gt=1, le=1e6)
+    """α, the order of the Rényi entropy. The Shannon entropy (order 1) is always given as well."""
+
+
+class NullSettings(Seeded):
+    size: int = Field(ge=2, le=MAX_WORDS)
+    """Entries in each lexicon."""
+    lexicons: int = Field(DEFAULT_LEXICONS, ge=1, le=MAX_LEXICONS)
+    """Lexicons to draw."""
+
+
+class SampleSettings(Seeded):
+    count: int = Field(20, ge=1, le=MAX_WORDS)
+    """Words to draw."""
+
+
+class WordsSettings(Settings):
+    delta: float = Field(1e-5, ge=1e-300, lt=1)
+    """List every word of at least this probability."""
+
+
+class ReplicateSettings(Seeded):
+    delta: float = Field(PAPER_DELTA, ge=1e-300, lt=1)
+    """Expand every prefix of at least this probability."""
+    lexicons: int = Field(PAPER_LEXICONS, ge=1, le=MAX_LEXICONS)
+    """Null lexicons to draw from each model."""
+
+
+class StudySettings(Recipe, Accuracy):
+    model: tuple[ModelKind, ...] = Field(("lstm", "ngram"), min_length=1)
+    """A kind of model to fit. Repeat it for several."""
+    seed: tuple[Annotated[int, Field(ge=0, lt=2**63)], ...] = Field((0,), min_length=1)
+    """Fixes every random choice. Repeat it to run the study with several seeds."""
+    lexicons: int | None = Field(None, ge=1, le=MAX_LEXICONS)
+    """Null lexicons to draw from each model: 10,000, or 1,000 under the paper's protocol."""
+
+    @field_validator("model", "seed", mode="before")
+    @classmethod
+    def _list_once_each(cls, values: Any) -> Any:
+        values = values if isinstance(values, list | tuple) else [values]
+        return [value for index, value in enumerate(values) if value not in values[:index]]
+
+    @property
+    def null_lexicons(self) -> int:
+        return self.lexicons or (PAPER_LEXICONS if self.protocol == "paper" else DEFAULT_LEXICONS)
+
+    def resolved(self) -> Self:
+        """The same settings, with the protocol's defaults written out."""
+        defaults: dict[str, Any] = {"lexicons": self.null_lexicons}
+        if self.delta is None and self.tolerance is None:
+            defaults |= {"delta": PAPER_DELTA} if self.protocol == "paper" else {"tolerance": DEFAULT_TOLERANCE}
+        return self.model_copy(update=defaults)
+
+
+def read_study(path: Path, overrides: StudySettings) -> tuple[tuple[str | Path, ...], StudySettings]:
+    """A study file's lexicons and settings. Whatever `overrides` sets explicitly wins."""
+    try:
+        keys = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeError) as error:
+        raise RenyiError(f"{path} is not valid TOML in UTF-8: {error}") from error
+    names = keys.pop("lexicon", [])
+    names = names if isinstance(names, list) else [names]
+    explicit = overrides.model_dump(exclude_unset=True)
+    if explicit.keys() & {"delta", "tolerance"}:
+        keys |= {"delta": None, "tolerance": None}
+    try:
+        settings = StudySettings(**keys | explicit)
+    except ValidationError as error:
+        raise RenyiError(f"{path}: {explain(error, flags=False)}") from error
+    return tuple(name if name in BUILT_IN else path.parent / name for name in map(str, names)), settings
+
+
+def explain(error: ValidationError, *, flags: bool) -> str:
+    """The first problem, in one sentence that names the flag or key."""
+    problem = error.errors()[0]
+    rule = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if not problem["loc"]:
+        return f"{rule[0].upper()}{rule[1:]}."
+    key = str(problem["loc"][0])
+    name = f"--{key.replace('_', '-')}" if flags else key
+    if problem["type"] == "extra_forbidden":
+        return f"{name} is not a setting. `renyi run --help` lists them."
+    if problem["type"] == "missing":
+        return f"{name} is required."
+    return f"{name} cannot be {problem['input']}: {rule}."

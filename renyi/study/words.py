@@ -1,0 +1,63 @@
+"""Scoring and sampling words, and the sampled Shannon entropy."""
+
+import math
+
+import numpy as np
+
+from renyi.measure.words import sample_words, score_words
+from renyi.models.forms import Forms
+from renyi.runtime.shard import Arrays, Context, Plan
+from renyi.study.subject import Stream, Subject, batch_size
+
+SHANNON_ERROR_BITS = 0.02
+_SCORED_PER_SHARD = 8_192
+_SAMPLED_PER_SHARD = 32_768
+
+
+def score(subject: Subject, forms: Forms) -> Plan[np.ndarray]:
+    """Each form's surprisal in bits, computed in float64."""
+    chunks = np.split(np.arange(len(forms)), range(_SCORED_PER_SHARD, len(forms), _SCORED_PER_SHARD))
+    results = yield from subject.map("scoring", _score, [(forms.take(chunk),) for chunk in chunks])
+    return np.concatenate([result["bits"] for result in results])
+
+
+def sample(subject: Subject, count: int, seed: int) -> Plan[tuple[Forms, np.ndarray]]:
+    """Independent words, and their surprisals in bits."""
+    calls = [
+        (min(_SAMPLED_PER_SHARD, count - first), (seed, Stream.SAMPLE, first))
+        for first in range(0, count, _SAMPLED_PER_SHARD)
+    ]
+    results = yield from subject.map("sampling", _sample, calls)
+    return gather_forms(results), np.concatenate([result["bits"] for result in results])
+
+
+def sampled_shannon(subject: Subject, seed: int) -> Plan[tuple[float, float]]:
+    """The mean surprisal of sampled words, and its standard error, which is at most `SHANNON_ERROR_BITS`."""
+    moments: list[np.ndarray] = []
+    wanted = 1
+    while wanted > len(moments):
+        calls = [((seed, Stream.SHANNON, shard),) for shard in range(len(moments), wanted)]
+        results = yield from subject.map("Shannon entropy", _sample_moments, calls)
+        moments += [result["moments"] for result in results]
+        mean, mean_square = np.mean(moments, axis=0).tolist()
+        variance = max(mean_square - mean**2, 0)
+        wanted = math.ceil(variance / SHANNON_ERROR_BITS**2 / _SAMPLED_PER_SHARD)
+    return mean, math.sqrt(variance / (len(moments) * _SAMPLED_PER_SHARD))
+
+
+def gather_forms(results: list[Arrays]) -> Forms:
+    return Forms.concatenate([Forms(result["symbols"], result["lengths"]) for result in results])
+
+
+def _score(context: Context, forms: Forms) -> Arrays:
+    return {"bits": score_words(context.asset, forms, batch_size=batch_size(context))}
+
+
+def _sample(context: Context, count: int, seed: tuple[int, ...]) -> Arrays:
+    forms, bits = sample_words(context.asset, count, np.random.default_rng(seed), batch_size=batch_size(context))
+    return {"symbols": forms.symbols, "lengths": forms.lengths, "bits": bits}
+
+
+def _sample_moments(context: Context, seed: tuple[int, ...]) -> Arrays:
+    bits = _sample(context, _SAMPLED_PER_SHARD, seed)["bits"]
+    return {"moments": np.array([bits.mean(), np.square(bits).mean()])}
