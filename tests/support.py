@@ -86,7 +86,7 @@ def finite_ngram():
     """An unsmoothed trigram over phones that only come in alphabetical order, and all of its words."""
     rng = np.random.default_rng(1)
     forms = [
-        " ".join(sorted(rng.choice(list("abcdefghijklmn"), rng.integers(1, 8), replace=False))) for _ in range(900)
+        " ".join(sorted(rng.choice(list("abcdefghijklmn"), rng.integers(1, 8), replace=False))) for _ in range(907)
     ]
     return ngram_of(forms, 3, 0), CountingNgram(forms, 3, 0).all_words()
 

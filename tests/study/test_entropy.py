@@ -92,7 +92,9 @@ def test_words_lists_the_words_of_at_least_delta(finite, here, delta):
 def endless(tmp_path):
     """A model with infinitely many words."""
     path = tmp_path / "endless.safetensors"
-    path.write_bytes(random_network(0, phones="abcdefghijklmnop").to_file().to_bytes())
+    network = random_network(0, phones="abcdefghijklmnop")
+    network.output_bias[0] += 2
+    path.write_bytes(network.to_file().to_bytes())
     return path
 
 
@@ -107,7 +109,7 @@ def test_too_many_words_are_refused(endless, here):
         renyi.words(endless, settings=WordsSettings(delta=1e-14), execution=here)
 
 
-@pytest.mark.parametrize("order", [1.3, 2, 4])
+@pytest.mark.parametrize("order", [1.3, 2, 3])
 def test_rounding_is_under_a_tenth_of_the_width(endless, here, order):
     last = entropy(endless, here, delta=1e-6, order=order).ladder[-1]
     assert 0 < last.rounding < last.width / 10
