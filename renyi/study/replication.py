@@ -58,9 +58,9 @@ class Checkpoint:
 
 
 def find_checkpoints(folder: Path) -> list[Checkpoint]:
-    checkpoints = []
+    checkpoints, paths = [], sorted(folder.resolve().rglob("model.tch"))
     for (code, kind), published in TABLE_1.items():
-        for path in sorted(folder.glob(f"**/{code}/mono/pos_keep/{kind}/model.tch"))[:1]:
+        if path := next((path for path in paths if path.match(f"{code}/mono/pos_keep/{kind}/*")), None):
             file, language = read_model(path), LANGUAGES[code]
             words = read_scored_words(path.with_name("losses.pckl")).values()
             splits = Splits(file.phones, *(Forms.encode(list(part), file.phones) for part in words))
