@@ -40,7 +40,8 @@ def study_table(summary: pd.DataFrame) -> str:
             ])  # fmt: skip
         lexicon = ["", "lexicon", "", "", "", "", f"{bits(row.sample_entropy)} ", f"{row.pairs:,}", "", ""]
         rows.append(lexicon[: len(header)])
-        definitions.append(f"{name} has {row.entries:,} entries. An entry is {row.entry_definition}.")
+        dropped = f" {row.rows_dropped:,} rows were dropped: see `renyi inspect`." if row.rows_dropped else ""
+        definitions.append(f"{name} has {row.entries:,} entries. An entry is {row.entry_definition}.{dropped}")
     verdicts = summary.verdict_note.dropna().unique()
     notes = paragraphs(*definitions, _UNITS, _READING_R, *([_STAR, _REACHED] if paper else []), *verdicts)
     return f"{grid(rows, left=2)}\n\n{notes}"

@@ -43,4 +43,5 @@ class Inspection:
         )
 
     def counts(self) -> dict[str, float]:
-        return {name: getattr(self, name) for name in ("entries", "forms", "pairs", "sample_entropy")}
+        counts = {name: getattr(self, name) for name in ("entries", "forms", "pairs", "sample_entropy")}
+        return counts | {"rows_dropped": sum(self.dropped.values())}

@@ -134,6 +134,8 @@ def read_study(path: Path, overrides: StudySettings) -> tuple[tuple[str | Path, 
         raise RenyiError(f"{path} is not valid TOML in UTF-8: {error}") from error
     names = keys.pop("lexicon", [])
     names = names if isinstance(names, list) else [names]
+    if not names:
+        raise RenyiError(f'{path} names no lexicon. Add a line such as: lexicon = ["english"]')
     explicit = overrides.model_dump(exclude_unset=True)
     if explicit.keys() & {"delta", "tolerance"}:
         keys |= {"delta": None, "tolerance": None}

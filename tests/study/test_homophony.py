@@ -98,6 +98,6 @@ def test_a_study_file_sets_what_the_flags_do_not(run, lexicon, tmp_path):
     summary = run(study)
     assert (summary.seed.tolist(), summary.delta.tolist()) == ([3, 4], [1e-5, 1e-5])
     assert len(pd.read_parquet(tmp_path / "out/null.parquet")) == 400
-    study.write_text("detla = 1e-5")
+    study.write_text('lexicon = "english"\ndetla = 1e-5')
     with pytest.raises(RenyiError, match="detla is not a setting"):
         run(study)
