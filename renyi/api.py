@@ -82,15 +82,13 @@ def train(
     from renyi.runtime.crew import hire
     from renyi.runtime.scheduler import execute
     from renyi.runtime.store import open_file, write_keeping_old
-    from renyi.study.fitting import cross_entropies, fit
+    from renyi.study.fitting import Method, cross_entropies, fit
 
     lexicon = read_lexicon(source, encoding=settings.encoding)
     splits = split_lexicon(lexicon, seed=settings.seed, distinct_forms=settings.protocol == "paper")
-    store, name = open_file(out)
+    method, (store, name) = Method.choose(settings.model, settings, splits), open_file(out)
     with hire(execution.workers, execution.device) as crew:
-        subject = execute(
-            fit(f"{lexicon.name} {settings.model}", splits, settings.model, settings, settings.seed), crew
-        )
+        subject = execute(fit(f"{lexicon.name} {settings.model}", splits, method, settings.seed), crew)
         write_keeping_old(store, name, subject.asset.data)
         return execute(cross_entropies(subject, splits), crew)
 

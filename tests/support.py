@@ -14,7 +14,7 @@ import torch
 from renyi.models.forms import Forms
 from renyi.models.network import Network
 from renyi.models.ngram import fit_ngram
-from renyi.models.settings import LstmSettings, NgramSettings
+from renyi.models.settings import NgramSettings
 
 PAPER = Path(os.environ.get("RENYI_PAPER", Path(__file__).parents[2] / "shared/data/paper"))
 needs_paper = pytest.mark.skipif(
@@ -93,7 +93,7 @@ def finite_ngram():
 
 def random_network(seed, phones="abcd", **sizes):
     torch.manual_seed(seed)
-    network = Network(tuple(phones), LstmSettings(**{"hidden_size": 20, "embedding_size": 6} | sizes))
+    network = Network(tuple(phones), **{"layers": 2, "hidden_size": 20, "embedding_size": 6} | sizes)
     with torch.no_grad():
         for parameter in network.parameters():
             parameter.normal_(0, 0.45)
@@ -114,7 +114,7 @@ def network_probabilities(network, forms):
 def finite_lstm():
     """A random LSTM with one unit rewired to count phones and end every word at seven, and all of its words."""
     network, longest = random_network(3), 7
-    lstm, gates_of_unit = network.lstm, slice(0, None, network.settings.hidden_size)
+    lstm, gates_of_unit = network.lstm, slice(0, None, network.lstm.hidden_size)
     for weight in (lstm.weight_ih_l1, lstm.weight_hh_l1, lstm.bias_hh_l1):
         weight[gates_of_unit] = 0
     lstm.bias_ih_l1[gates_of_unit] = torch.tensor([50, 50, math.atanh(0.1), 50])  # its output is tanh(steps / 10)

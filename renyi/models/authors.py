@@ -14,7 +14,6 @@ from renyi.lexicon.table import read_bytes
 from renyi.models.file import ModelFile, damaged_model
 from renyi.models.network import Network
 from renyi.models.ngram import BEFORE_WORD, ngram_file
-from renyi.models.settings import LstmSettings
 
 # Their symbols are padding, start, end, then the phones. Ours are end, then the phones.
 _START, _END = 1, 2
@@ -40,7 +39,7 @@ def read_checkpoint(data: bytes, name: str) -> ModelFile:
         if "ngram" in checkpoint:
             file = _convert_ngram(checkpoint["ngram"], phones)
         else:
-            file = _convert_lstm(checkpoint["model_state_dict"], checkpoint["kwargs"], phones)
+            file = _convert_lstm(checkpoint["model_state_dict"], phones)
     except Exception as error:  # a damaged pickle can raise almost anything
         raise damaged_model(name) from error
     if not all(np.isfinite(tensor).all() for tensor in file.tensors.values()):
@@ -63,13 +62,7 @@ def _convert_ngram(ngram: _Ngram, phones: tuple[str, ...]) -> ModelFile:
     return ngram_file(phones, grams, counts[rows, symbols], float(ngram.laplace_smoothing))
 
 
-def _convert_lstm(weights: dict[str, torch.Tensor], sizes: dict[str, Any], phones: tuple[str, ...]) -> ModelFile:
-    settings = LstmSettings(
-        layers=sizes["nlayers"],
-        hidden_size=sizes["hidden_size"],
-        embedding_size=sizes["embedding_size"],
-        dropout=sizes["dropout"],
-    )
+def _convert_lstm(weights: dict[str, torch.Tensor], phones: tuple[str, ...]) -> ModelFile:
     embedding = weights["embedding.weight"]
     renamed = {name: tensor for name, tensor in weights.items() if name.startswith("lstm.")} | {
         "embedding.weight": torch.cat([embedding[_END:], embedding[[_START]]]),
@@ -77,10 +70,9 @@ def _convert_lstm(weights: dict[str, torch.Tensor], sizes: dict[str, Any], phone
         "head.bias": weights["linear.bias"],
         "output_bias": weights["out.bias"][_END:],
     }
-    with torch.random.fork_rng(devices=[]):
-        network = Network(phones, settings)
-    network.load_state_dict(renamed)  # checks every name and shape
-    return network.to_file()
+    file = ModelFile("lstm", phones, {}, {name: tensor.numpy() for name, tensor in renamed.items()})
+    Network.from_file(file)  # checks every name and shape
+    return file
 
 
 class _ArrayUnpickler(pickle.Unpickler):

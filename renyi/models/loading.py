@@ -13,7 +13,7 @@ from renyi.models.lstm import Lstm
 from renyi.models.ngram import Ngram
 from renyi.models.protocol import Model
 
-_CLASSES: dict[str, Callable[[ModelFile, torch.device], Model]] = {"lstm": Lstm, "ngram": Ngram}
+_CLASSES: dict[str, Callable[[ModelFile, torch.device], Model]] = {"lstm": Lstm, "ngram": Ngram, "kneser-ney": Ngram}
 
 
 def read_model(path: Path) -> ModelFile:

@@ -1,4 +1,6 @@
-"""The Laplace n-gram, as an automaton whose state is the longest suffix seen in training."""
+"""N-grams, as automata whose state is the longest suffix seen in training."""
+
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -13,7 +15,7 @@ BEFORE_WORD = END
 """What pads a context that reaches back past the start. No context holds a true `END`."""
 
 
-def fit_ngram(train: Forms, phones: tuple[str, ...], settings: NgramSettings) -> ModelFile:
+def fit_ngram(train: Forms, phones: tuple[str, ...], settings: NgramSettings, kind: str = "ngram") -> ModelFile:
     """Counts each n-gram: a context of n − 1 symbols, and the symbol that follows it."""
     order = settings.ngram_order
     word_of_symbol = np.repeat(np.arange(len(train)), train.lengths)
@@ -24,7 +26,8 @@ def fit_ngram(train: Forms, phones: tuple[str, ...], settings: NgramSettings) ->
     ends = train.starts + train.lengths + order * np.arange(len(train)) + order - 1
     windows = np.lib.stride_tricks.sliding_window_view(text, order)[np.append(positions, ends) - order + 1]
     grams, counts = np.unique(windows, axis=0, return_counts=True)
-    return ngram_file(phones, grams, counts, settings.smoothing)
+    file = ngram_file(phones, grams, counts, settings.smoothing)
+    return file if kind == "ngram" else replace(file, kind=kind, options={})
 
 
 def ngram_file(phones: tuple[str, ...], grams: np.ndarray, counts: np.ndarray, smoothing: float) -> ModelFile:
@@ -33,7 +36,7 @@ def ngram_file(phones: tuple[str, ...], grams: np.ndarray, counts: np.ndarray, s
 
 
 class Ngram:
-    """p(symbol | context) ∝ count(context, symbol) + smoothing, and uniform after an unseen context."""
+    """A table of distributions, smoothed by Laplace's rule or by Kneser and Ney's."""
 
     precisions: tuple[torch.dtype, ...] = PRECISIONS[:1]
 
@@ -44,13 +47,16 @@ class Ngram:
         self.bytes_per_prefix = 48 * width
 
         grams = file.tensors["grams"].astype(np.int64)
-        successors, state_of_gram = _build_automaton(grams, width)
+        successors, suffixes = _build_automaton(grams, width)
         weights = np.ones(successors.shape)
-        weights[state_of_gram] = file.options["smoothing"]
-        weights[state_of_gram, grams[:, -1]] += file.tensors["counts"]
+        if file.kind == "kneser-ney":
+            _fill_kneser_ney(weights, grams, file.tensors["counts"], suffixes)
+        else:  # uniform after an unseen context
+            weights[suffixes[-1]] = file.options["smoothing"]
+            weights[suffixes[-1], grams[:, -1]] += file.tensors["counts"]
 
         # The start is a state of its own, because it alone may not end the word.
-        start = state_of_gram[(grams[:, :-1] == BEFORE_WORD).all(axis=1)][0]
+        start = suffixes[-1][(grams[:, :-1] == BEFORE_WORD).all(axis=1)][0]
         weights[-1], successors[-1] = weights[start], successors[start]
         weights[-1, END] = 0
         weights /= weights.sum(axis=1, keepdims=True)
@@ -69,8 +75,8 @@ class Ngram:
         return states, self.distributions.index_select(0, states)
 
 
-def _build_automaton(grams: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """The successor table, with a spare last row, and the state of each n-gram's context.
+def _build_automaton(grams: np.ndarray, width: int) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The successor table, with a spare last row, and for each length the state of that suffix of each context.
 
     The states are the suffixes of the seen contexts, numbered from the shortest. Where a state has never been
     followed by a symbol, it moves as its own next shorter suffix does.
@@ -92,4 +98,25 @@ def _build_automaton(grams: np.ndarray, width: int) -> tuple[np.ndarray, np.ndar
             successors[distinct] = successors[suffixes[length - 1][first]]
         longer = suffixes[min(length + 1, len(suffixes) - 1)]
         successors[states[before], symbols] = longer[after]
-    return successors, suffixes[-1][: len(grams)]
+    return successors, [states[: len(grams)] for states in suffixes]
+
+
+def _fill_kneser_ney(table: np.ndarray, grams: np.ndarray, counts: np.ndarray, suffixes: list[np.ndarray]) -> None:
+    """Interpolates from the uniform distribution up to the longest context, with one discount for each length."""
+    width, symbols = table.shape[1], grams[:, -1]
+    phones_in_context = (grams[:, :-1] != BEFORE_WORD).sum(axis=1)
+    table /= width
+    for length, states in enumerate(suffixes):
+        # A shorter context counts the different contexts that end in it, unless nothing can come before it.
+        weights = np.where(length <= phones_in_context + 1, counts, 0)
+        if length < len(suffixes) - 1:
+            is_new = np.zeros(len(grams), int)
+            is_new[np.unique(suffixes[length + 1] * width + symbols, return_index=True)[1]] = 1
+            weights = np.where(length <= phones_in_context, is_new, weights)
+        distinct, first, rows = np.unique(states, return_index=True, return_inverse=True)
+        seen = np.bincount(rows * width + symbols, weights, len(distinct) * width).reshape(-1, width)
+        once, twice = (seen == 1).sum(), (seen == 2).sum()
+        discount = once / (once + 2 * twice) if once else 0.5
+        kept = np.maximum(seen - discount, 0) / np.maximum(seen.sum(axis=1, keepdims=True), 1)
+        shorter = table[suffixes[max(length - 1, 0)][first]]
+        table[distinct] = kept + (1 - kept.sum(axis=1, keepdims=True)) * shorter

@@ -4,7 +4,7 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-ModelKind = Literal["lstm", "ngram"]
+ModelKind = Literal["lstm", "ngram", "kneser-ney"]
 S = TypeVar("S", bound="Settings")
 
 
@@ -20,27 +20,27 @@ class Settings(BaseModel):
 
 class NgramSettings(Settings):
     ngram_order: int = Field(5, ge=1, le=12)
-    """The n of the n-gram: a phone depends on the n − 1 before it."""
+    """The n of an n-gram: a phone depends on the n − 1 before it."""
     smoothing: float = Field(0.01, ge=0)
-    """The count that Laplace smoothing adds to every n-gram."""
+    """The count that the Laplace n-gram adds to every n-gram."""
 
 
 class LstmSettings(Settings):
-    layers: int = Field(2, ge=1, le=8)
-    """LSTM layers."""
-    hidden_size: int = Field(256, ge=1, le=4096)
-    """Units in each layer."""
-    embedding_size: int = Field(64, ge=1, le=4096)
-    """Dimensions of a phone's embedding."""
-    dropout: float = Field(0.33, ge=0, lt=1)
-    """The share of units dropped in training."""
-    learning_rate: float = Field(1e-3, gt=0, le=1)
-    """Adam's step size."""
-    batch_size: int = Field(32, ge=1)
-    """Words in each training step."""
-    check_every: int = Field(20, ge=1)
-    """Steps between checks on the dev set."""
-    patience: int = Field(5, ge=1)
-    """Training stops after this many checks without gain."""
-    max_steps: int = Field(100_000, ge=1)
-    """Training stops after this many steps, whatever the dev set says."""
+    """Changes to the LSTM's recipe. What is left unset follows from the protocol and the lexicon's size."""
+
+    layers: int | None = Field(None, ge=1, le=8)
+    """LSTM layers. The paper has 2."""
+    hidden_size: int | None = Field(None, ge=1, le=4096)
+    """Units in each layer. The paper has 256."""
+    embedding_size: int | None = Field(None, ge=1, le=4096)
+    """Dimensions of a phone's embedding. The paper has 64."""
+    dropout: float | None = Field(None, ge=0, le=0.95)
+    """The share of units dropped in training. The paper has 0.33."""
+    learning_rate: float | None = Field(None, gt=0, le=1)
+    """Adam's step size. The paper has 0.001."""
+    batch_size: int | None = Field(None, ge=1, le=65_536)
+    """Words in each training step. The paper has 32."""
+    steps: int | None = Field(None, ge=1)
+    """Training steps, unless the dev set stops them early."""
+    patience: int | None = Field(None, ge=1)
+    """Training stops after this many checks in a row find the dev set worse. The paper has 5."""

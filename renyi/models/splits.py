@@ -18,6 +18,10 @@ class Splits(NamedTuple):
     dev: Forms
     test: Forms
 
+    @property
+    def parts(self) -> tuple[Forms, Forms, Forms]:
+        return self.train, self.dev, self.test
+
 
 def split_lexicon(lexicon: Lexicon, *, seed: int, distinct_forms: bool) -> Splits:
     """80/10/10 at random, unless the lexicon fixes its splits. The order of the entries changes nothing."""

@@ -1,7 +1,9 @@
-"""Fits the LSTM, stopping when the dev set no longer gains."""
+"""Fits the LSTM, and stops early if the dev set gets worse."""
 
+import copy
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 
 import numpy as np
 import torch
@@ -10,66 +12,101 @@ from torch import Tensor
 from renyi.errors import RenyiError
 from renyi.models.file import ModelFile
 from renyi.models.forms import Forms
-from renyi.models.network import Network
-from renyi.models.settings import LstmSettings
+from renyi.models.graphs import Replayer
+from renyi.models.network import Network, Span
+from renyi.models.recipe import LstmRecipe
+from renyi.models.splits import Splits
 
 _DEV_BATCH = 256
+_WARM_UP = 0.05
+_STEPS_PER_LSTM_CALL = 100  # a call's overhead on a CPU, in steps of one word
 
 
 def fit_lstm(
-    train: Forms,
-    dev: Forms,
-    phones: tuple[str, ...],
-    settings: LstmSettings,
-    *,
-    seed: int,
-    device: torch.device,
-    report: Callable[[str], None],
+    splits: Splits, recipe: LstmRecipe, *, seed: int, device: torch.device, report: Callable[[str], None]
 ) -> ModelFile:
-    """The weights that gave the lowest cross-entropy on `dev`."""
-    by_length = np.argsort(dev.lengths, kind="stable")
-    dev_batches = [_batch(dev, chunk, device) for chunk in _chunks(by_length, _DEV_BATCH)]
+    """The last checked weights whose dev cross-entropy was within the recipe's slack of the best so far."""
+    by_length = np.argsort(splits.dev.lengths, kind="stable")
+    dev_chunks = np.split(by_length, range(_DEV_BATCH, len(by_length), _DEV_BATCH))
+    dev_batches = [_pad(splits.dev.take(chunk)).to(device) for chunk in dev_chunks]
     with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []), torch.enable_grad():
         torch.manual_seed(seed)
-        network = Network(phones, settings).to(device)
-        optimiser = torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
-        best, best_bits, best_step = None, math.inf, 0
-        for step, indices in enumerate(_shuffled(len(train), settings.batch_size, seed), 1):
-            optimiser.zero_grad()
-            symbols = int(train.lengths[indices].sum()) + len(indices)
-            (network(_batch(train, indices, device)) / symbols).backward()
-            optimiser.step()
-            if step % settings.check_every and step < settings.max_steps:
+        trainer = _Trainer(splits.phones, recipe, device)
+        kept, best_bits, worse_checks = None, math.inf, 0
+        for step, batch in enumerate(_batches(splits.train, recipe.batch_size, seed), 1):
+            trainer.step(step, batch)
+            if step % recipe.check_every and step < recipe.steps:
                 continue
-            dev_bits = _total_bits(network, dev_batches) / len(dev)
-            if dev_bits < best_bits:
-                best, best_bits, best_step = network.to_file(), dev_bits, step
-            report(f"step {step}, {best_bits:.2f} dev bits")
-            if step >= min(settings.max_steps, best_step + settings.patience * settings.check_every):
+            with torch.no_grad():
+                dev_bits = float(sum(map(trainer.averaged, dev_batches))) / math.log(2) / len(splits.dev)
+            worse_checks += 1
+            if dev_bits < best_bits + recipe.slack_bits:
+                kept = trainer.averaged.to_file(**asdict(recipe), kept_step=step)
+                best_bits, worse_checks = min(best_bits, dev_bits), 0
+            report(f"step {step:,}, {best_bits:.2f} dev bits")
+            if step == recipe.steps or worse_checks == recipe.patience:
                 break
-    if best is None:
+    if kept is None:
         raise RenyiError("Training diverged. Lower --learning-rate.")
-    return best
+    return kept
 
 
-def _chunks(indices: np.ndarray, size: int) -> list[np.ndarray]:
-    return np.split(indices, range(size, len(indices), size))
+class _Trainer:
+    def __init__(self, phones: tuple[str, ...], recipe: LstmRecipe, device: torch.device) -> None:
+        sizes = {name: getattr(recipe, name) for name in ("layers", "hidden_size", "embedding_size", "dropout")}
+        network = Network(phones, **sizes)
+        torch.nn.init.normal_(network.embedding.weight, std=recipe.embedding_sd)
+        self.averaged = copy.deepcopy(network).to(device).eval().requires_grad_(False)
+        self._network, self._recipe = network.to(device), recipe
+        self._rate = torch.tensor(recipe.learning_rate, device=device)
+        self._replayer = Replayer(self._descend, device) if device.type == "cuda" else None
+        self._optimiser = torch.optim.AdamW(
+            network.parameters(),
+            self._rate,
+            weight_decay=recipe.weight_decay,
+            fused=True,
+            capturable=self._rate.is_cuda,
+        )
+        self._means, self._weights = list(self.averaged.parameters()), [p.detach() for p in network.parameters()]
+
+    def step(self, step: int, batch: Forms) -> None:
+        recipe = self._recipe
+        if recipe.annealed:
+            done = (step - 0.5) / recipe.steps
+            self._rate.fill_(recipe.learning_rate * min(done / _WARM_UP, 1) * (1 - done))
+        if self._replayer:
+            self._replayer(_pad(batch, multiple=4))
+        else:
+            self._descend(_pad(batch), _spans(batch.lengths))
+        torch._foreach_lerp_(self._means, self._weights, max(1 - recipe.averaging, 1 / step))
+
+    def _descend(self, words: Tensor, spans: list[Span] | None = None) -> None:
+        self._optimiser.zero_grad()
+        (self._network(words, spans) / words.count_nonzero()).backward()
+        self._optimiser.step()
 
 
-def _shuffled(count: int, batch_size: int, seed: int) -> Iterator[np.ndarray]:
-    rng = np.random.default_rng(seed)
+def _batches(forms: Forms, size: int, seed: int) -> Iterator[Forms]:
+    """Full batches, each with its longest word first, from one shuffled pass after another."""
+    rng, queue = np.random.default_rng(seed), np.empty(0, np.int64)
     while True:
-        yield from _chunks(rng.permutation(count), batch_size)
+        while len(queue) < size:
+            queue = np.append(queue, rng.permutation(len(forms)))
+        chosen, queue = queue[:size], queue[size:]
+        yield forms.take(chosen[np.argsort(-forms.lengths[chosen], kind="stable")])
 
 
-def _batch(forms: Forms, indices: np.ndarray, device: torch.device) -> Tensor:
-    chosen = forms.take(indices)
-    return torch.from_numpy(chosen.padded(chosen.lengths.max() + 1).T.copy()).to(device)
+def _pad(forms: Forms, multiple: int = 1) -> Tensor:
+    steps = -(-(forms.lengths.max() + 1) // multiple) * multiple
+    return torch.from_numpy(forms.padded(steps).T.copy())
 
 
-@torch.no_grad()
-def _total_bits(network: Network, batches: list[Tensor]) -> float:
-    network.eval()
-    nats = float(sum(network(batch) for batch in batches))
-    network.train()
-    return nats / math.log(2)
+def _spans(lengths: np.ndarray) -> list[Span]:
+    """Starts a narrower block once half of the words have ended, if that saves more than another call costs."""
+    steps = int(lengths[0]) + 1
+    spans, start, count = [], 0, len(lengths)
+    for step, going in enumerate((lengths >= np.arange(steps)[:, None]).sum(axis=1).tolist()):
+        if 2 * going <= count and (count - going) * (steps - step) > _STEPS_PER_LSTM_CALL:
+            spans.append((start, step, count))
+            start, count = step, going
+    return [*spans, (start, steps, count)]

@@ -1,19 +1,41 @@
 """From a lexicon's splits to a trained model and its cross-entropies."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from renyi.models.file import ModelFile
 from renyi.models.forms import Forms
 from renyi.models.ngram import fit_ngram
-from renyi.models.settings import LstmSettings, ModelKind, NgramSettings
+from renyi.models.recipe import PAPER_RECIPE, LstmRecipe, sized_recipe
+from renyi.models.settings import ModelKind, NgramSettings
 from renyi.models.splits import Splits
 from renyi.models.training import fit_lstm
 from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
-from renyi.study.settings import Recipe
+from renyi.study.settings import FitSettings
 from renyi.study.subject import Subject
 from renyi.study.words import score
+
+
+@dataclass(frozen=True)
+class Method:
+    """All that a fit depends on besides its words and seed, and no more, so that stored fits are reused."""
+
+    kind: ModelKind
+    recipe: LstmRecipe | NgramSettings
+
+    @classmethod
+    def choose(cls, kind: ModelKind, settings: FitSettings, splits: Splits) -> Self:
+        if kind != "lstm":
+            return cls(kind, settings.only(NgramSettings))
+        recipe = PAPER_RECIPE if settings.protocol == "paper" else sized_recipe(len(splits.train))
+        return cls(kind, recipe.changed(settings))
+
+    def fit(self, context: Context, splits: Splits, seed: int) -> ModelFile:
+        if isinstance(self.recipe, LstmRecipe):
+            return fit_lstm(splits, self.recipe, seed=seed, device=context.device, report=context.report)
+        return fit_ngram(splits.train, splits.phones, self.recipe, self.kind)
 
 
 @dataclass(frozen=True)
@@ -25,25 +47,16 @@ class CrossEntropies:
     test_bits: float
 
 
-def fit(name: str, splits: Splits, kind: ModelKind, recipe: Recipe, seed: int) -> Plan[Subject]:
-    # Only the model's own settings, so that a change to any other reuses the stored fit.
-    settings = recipe.only(LstmSettings) if kind == "lstm" else recipe.only(NgramSettings)
-    [fitted] = yield Stage(f"{name}: training", [Shard(_fit, None, (splits, settings, seed))])
+def fit(name: str, splits: Splits, method: Method, seed: int) -> Plan[Subject]:
+    [fitted] = yield Stage(f"{name}: training", [Shard(_fit, None, (method, splits, seed))])
     return Subject(name, ModelFile.from_bytes(fitted["file"].tobytes(), name))
 
 
 def cross_entropies(subject: Subject, splits: Splits) -> Plan[CrossEntropies]:
-    parts = splits.train, splits.dev, splits.test
-    bits = yield from score(subject, Forms.concatenate(parts))
-    ends = np.cumsum([len(part) for part in parts])
+    bits = yield from score(subject, Forms.concatenate(splits.parts))
+    ends = np.cumsum([len(part) for part in splits.parts])
     return CrossEntropies(*(float(part.mean()) for part in np.split(bits, ends[:-1])))
 
 
-def _fit(context: Context, splits: Splits, settings: LstmSettings | NgramSettings, seed: int) -> Arrays:
-    if isinstance(settings, LstmSettings):
-        file = fit_lstm(
-            splits.train, splits.dev, splits.phones, settings, seed=seed, device=context.device, report=context.report
-        )
-    else:
-        file = fit_ngram(splits.train, splits.phones, settings)
-    return {"file": np.frombuffer(file.to_bytes(), np.uint8)}
+def _fit(context: Context, method: Method, splits: Splits, seed: int) -> Arrays:
+    return {"file": np.frombuffer(method.fit(context, splits, seed).to_bytes(), np.uint8)}

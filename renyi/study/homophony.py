@@ -19,7 +19,7 @@ from renyi.models.splits import Splits, split_lexicon
 from renyi.runtime.crew import Crew
 from renyi.runtime.shard import Plan
 from renyi.study.analysis import Analysis, analyse
-from renyi.study.fitting import fit
+from renyi.study.fitting import Method, fit
 from renyi.study.inspection import Inspection
 from renyi.study.results import ladder_table, null_table, to_parquet
 from renyi.study.settings import MAX_WORDS, Accuracy, EntropySettings, NullSettings, StudySettings
@@ -72,7 +72,7 @@ def run_cases(cases: Sequence[Case], settings: StudySettings, crew: Crew) -> Pla
 
 def _run_case(case: Case, settings: StudySettings, crew: Crew) -> Plan[Analysis]:
     name = f"{case.lexicon.name} {case.model}" + (f" seed {case.seed}" if len(settings.seed) > 1 else "")
-    subject = yield from fit(name, case.splits, case.model, settings, case.seed)
+    subject = yield from fit(name, case.splits, Method.choose(case.model, settings, case.splits), case.seed)
     entropy = EntropySettings(seed=case.seed, **settings.only(Accuracy).model_dump())
     null = NullSettings(seed=case.seed, size=len(case.lexicon), lexicons=settings.null_lexicons)
     return (yield from analyse(subject, case.splits, entropy, null, crew))

@@ -38,13 +38,13 @@ class Seeded(Settings):
     """Fixes every random choice."""
 
 
-class Recipe(LstmSettings, NgramSettings, Reading):
+class FitSettings(LstmSettings, NgramSettings, Reading):
     protocol: Literal["default", "paper"] = "default"
     """`paper` follows the published procedure: training on distinct forms, δ = 1e-8, 1,000 null lexicons, and
     rejection when either tail is under 0.005."""
 
 
-class TrainSettings(Recipe, Seeded):
+class TrainSettings(FitSettings, Seeded):
     model: ModelKind = "lstm"
     """The kind of model."""
 
@@ -100,7 +100,7 @@ class ReplicateSettings(Seeded):
     """Null lexicons to draw from each model."""
 
 
-class StudySettings(Recipe, Accuracy):
+class StudySettings(FitSettings, Accuracy):
     model: tuple[ModelKind, ...] = Field(("lstm", "ngram"), min_length=1)
     """A kind of model to fit. Repeat it for several."""
     seed: tuple[Annotated[int, Field(ge=0, lt=2**63)], ...] = Field((0,), min_length=1)

@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import renyi
 from renyi import RenyiError
 from renyi.lexicon.entries import Lexicon
 from renyi.models.splits import split_lexicon
+from renyi.study import fitting
 from renyi.study.settings import TrainSettings
 from tests.support import CountingNgram, invented_forms, write_lexicon
 
@@ -61,25 +63,28 @@ def test_the_lstm_comes_close_to_a_known_entropy(tmp_path, here):
         for _ in range(600)
     ]
     lexicon = write_lexicon(tmp_path / "a.tsv", forms)
-    fit = renyi.train(lexicon, out=tmp_path / "model", settings=TrainSettings(**SMALL), execution=here)
+    fit = renyi.train(lexicon, out=tmp_path / "model", execution=here)
     assert fit.test_bits == pytest.approx(4, abs=0.15)
 
 
-def test_the_seed_fixes_the_model_and_the_callers_seed_is_untouched(lexicon, tmp_path, here):
+@pytest.mark.parametrize("layers", [1, 2])
+def test_the_seed_fixes_the_model_and_the_callers_seed_is_untouched(lexicon, tmp_path, here, layers):
     state = torch.get_rng_state()
     for name, seed in ("a", 1), ("b", 1), ("c", 2):
-        settings = TrainSettings(seed=seed, max_steps=30, **SMALL)
+        settings = TrainSettings(seed=seed, layers=layers, steps=30, **SMALL)
         renyi.train(lexicon, out=tmp_path / name, settings=settings, execution=here)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes() != (tmp_path / "c").read_bytes()
     assert torch.equal(state, torch.get_rng_state())
 
 
-def test_training_keeps_the_best_weights_not_the_last(tmp_path, here):
+def test_training_keeps_the_best_weights_not_the_last(tmp_path, here, monkeypatch):
     lexicon = write_lexicon(tmp_path / "a.tsv", invented_forms(60))
 
     def dev_bits(**settings):
-        settings = TrainSettings(dropout=0, max_steps=300, **SMALL | settings)
+        settings = TrainSettings(protocol="paper", dropout=0, steps=300, **SMALL | settings)
         return renyi.train(lexicon, out=tmp_path / "model", settings=settings, execution=here).dev_bits
 
-    overfitted = dev_bits(check_every=300)
-    assert dev_bits(patience=100) <= dev_bits(patience=1) < overfitted - 1
+    monkeypatch.setattr(fitting, "PAPER_RECIPE", replace(fitting.PAPER_RECIPE, check_every=300))
+    last = dev_bits()
+    monkeypatch.undo()
+    assert dev_bits(patience=100) <= dev_bits(patience=1) < last - 1

@@ -36,7 +36,7 @@ def on_actors(function, calls, workers=1, device="cpu"):
 def test_a_study_is_the_same_to_the_last_bit_with_0_1_and_2_workers(lexicon, tmp_path, monkeypatch):
     monkeypatch.setitem(enumerating._PREFIXES_PER_SHARD, "cpu", 20_000)
     monkeypatch.setattr(null, "_WORDS_PER_SHARD", 100_000)
-    settings = StudySettings(hidden_size=64, learning_rate=0.01, max_steps=80, delta=1e-6, lexicons=2000)
+    settings = StudySettings(hidden_size=64, learning_rate=0.01, steps=80, delta=1e-6, lexicons=2000)
     outputs = []
     for workers in 0, 1, 2:
         out = tmp_path / str(workers)

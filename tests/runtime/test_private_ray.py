@@ -15,7 +15,7 @@ import pytest
 
 pytest.importorskip("ray")
 
-ENDLESS_FIT = ["--patience", "1000000"]
+ENDLESS_FIT = ["--patience", "1000000", "--steps", "1000000"]
 
 
 @contextmanager
