@@ -9,6 +9,11 @@ from functools import cached_property
 SPLITS = ("train", "dev", "test")
 
 
+def count_pairs(entries_by_form: Mapping[str, int]) -> int:
+    """The number of unordered pairs of entries that share a form."""
+    return sum(count * (count - 1) // 2 for count in entries_by_form.values())
+
+
 @dataclass(frozen=True)
 class Lexicon:
     """Entries, as parallel tuples. A form is a string of phones, joined by single spaces."""
@@ -31,8 +36,7 @@ class Lexicon:
 
     @cached_property
     def pairs(self) -> int:
-        """The number of unordered pairs of entries that share a form."""
-        return sum(count * (count - 1) // 2 for count in self.entries_by_form.values())
+        return count_pairs(self.entries_by_form)
 
     @cached_property
     def phones(self) -> tuple[str, ...]:

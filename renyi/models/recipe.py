@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from renyi.models.forms import Forms
 from renyi.models.settings import LstmSettings
 
 
@@ -48,30 +49,31 @@ PAPER_RECIPE = LstmRecipe(
     slack_bits=0,
 )
 
-# Chosen by held-out cross-entropy on English (docs/models.md), and interpolated in the log of the size.
-_TRAINING_WORDS = (800, 2_400, 8_000, 24_000, 80_000)
-_HIDDEN_SIZE = (48, 64, 96, 160, 256)
-_DROPOUT = (0.5, 0.45, 0.35, 0.25, 0.15)
-_EPOCHS = (30, 22, 16, 12, 8)
-_BATCH_SIZE = (32, 48, 64, 128, 256)
+# Chosen by held-out cross-entropy on English (docs/models.md), and interpolated in the log of the training set's size.
+_TRAINING_SYMBOLS = (4_500, 13_000, 30_000, 64_000, 190_000, 600_000)
+_HIDDEN_SIZE = (48, 64, 96, 128, 192, 256)
+_DROPOUT = (0.45, 0.36, 0.33, 0.25, 0.15, 0.1)
+_EPOCHS = (28, 20, 14, 13, 10, 8)
+_BATCH_SIZE = (48, 64, 96, 96, 128, 256)
+_LEARNING_RATE = (0.02, 0.02, 0.022, 0.018, 0.014, 0.012)
 _MIN_STEPS = 200
 
 
-def sized_recipe(training_words: int) -> LstmRecipe:
+def sized_recipe(train: Forms) -> LstmRecipe:
     """A fixed, annealed schedule makes the fit steady, so the dev set only guards against clear overfitting."""
 
     def at_this_size(values: tuple[float, ...]) -> float:
-        return float(np.interp(np.log(training_words), np.log(_TRAINING_WORDS), values))
+        return float(np.interp(np.log(len(train.symbols) + len(train)), np.log(_TRAINING_SYMBOLS), values))
 
     hidden_size, batch_size = (16 * round(at_this_size(values) / 16) for values in (_HIDDEN_SIZE, _BATCH_SIZE))
-    steps = max(round(at_this_size(_EPOCHS) * training_words / batch_size), _MIN_STEPS)
+    steps = max(round(at_this_size(_EPOCHS) * len(train) / batch_size), _MIN_STEPS)
     return LstmRecipe(
         layers=1,
         hidden_size=hidden_size,
         embedding_size=min(hidden_size, 96),
         embedding_sd=0.3,
         dropout=round(at_this_size(_DROPOUT), 2),
-        learning_rate=0.015,
+        learning_rate=round(at_this_size(_LEARNING_RATE), 4),
         weight_decay=0.1,
         batch_size=batch_size,
         steps=steps,

@@ -11,8 +11,8 @@ _SECONDS_BETWEEN_LINES = 10
 
 
 class Progress:
-    def __init__(self) -> None:
-        self._console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    def __init__(self, *, quiet: bool) -> None:
+        self._console = Console(stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False, soft_wrap=True)
         self._bars = rich.progress.Progress(
             rich.progress.TextColumn("{task.description}", markup=False),
             rich.progress.BarColumn(),
@@ -23,7 +23,7 @@ class Progress:
             console=self._console,
             transient=True,
             redirect_stdout=False,
-            disable=not self._console.is_interactive,
+            disable=quiet or not self._console.is_interactive,
         )
         self._last_line = time.monotonic()
 
@@ -32,7 +32,8 @@ class Progress:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._bars.stop()
+        if not self._bars.disable:  # rich would print an empty line
+            self._bars.stop()
 
     def begin(self, label: str, shards: int) -> TaskID:
         return self._bars.add_task(label, total=shards if shards > 1 else None, note="")

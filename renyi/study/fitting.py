@@ -29,7 +29,7 @@ class Method:
     def choose(cls, kind: ModelKind, settings: FitSettings, splits: Splits) -> Self:
         if kind != "lstm":
             return cls(kind, settings.only(NgramSettings))
-        recipe = PAPER_RECIPE if settings.protocol == "paper" else sized_recipe(len(splits.train))
+        recipe = PAPER_RECIPE if settings.protocol == "paper" else sized_recipe(splits.train)
         return cls(kind, recipe.changed(settings))
 
     def fit(self, context: Context, splits: Splits, seed: int) -> ModelFile:

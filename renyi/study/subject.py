@@ -24,6 +24,7 @@ class Stream(IntEnum):
     SHANNON = 2
     NULL_PARTS = 3
     NULL_WORDS = 4
+    REFIT = 5
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 from collections import Counter
 
+import build_english
 import pytest
 
-from jobs import build_english
 from renyi.lexicon.sources import read_lexicon
 
 
