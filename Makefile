@@ -2,7 +2,7 @@ PYTHON ?= python3
 OUT ?= results
 BIN := .venv/bin
 
-.PHONY: install run test lint
+.PHONY: install run test test-slow lint
 
 install: .venv/installed
 
@@ -16,6 +16,9 @@ run: install
 
 test: install
 	$(BIN)/pytest
+
+test-slow: install
+	$(BIN)/pytest -m slow
 
 lint: install
 	$(BIN)/ruff check .

@@ -122,7 +122,7 @@ def write_lexicon(path: Path, entries: list[list[Lemma]], forms: dict[str, str])
 
 
 def main(cmudict: Path, wordnet: Path, out: Path = DATA) -> None:
-    """Write english.tsv and english-full.tsv."""
+    """Write english-full.tsv, english.tsv, and the two other ways of counting its entries."""
     stressed = read_cmudict(cmudict)
     forms = {word: re.sub(r"\d", "", " ".join(phones)) for word, phones in stressed.items()}
     entries = merge_entries(read_wordnet(wordnet), forms)
@@ -135,6 +135,15 @@ def main(cmudict: Path, wordnet: Path, out: Path = DATA) -> None:
     write_lexicon(out / "english-full.tsv", entries, forms)
     simple = [entry for entry in entries if all(is_simple(lemma.word) for lemma in entry)]
     write_lexicon(out / "english.tsv", simple, forms)
+
+    by_spelling: dict[str, list[Lemma]] = defaultdict(list)
+    by_part_of_speech: dict[tuple[int, str], list[Lemma]] = defaultdict(list)
+    for index, entry in enumerate(simple):
+        for lemma in entry:
+            by_spelling[entry[0].word].append(lemma)
+            by_part_of_speech[index, lemma.part_of_speech].append(lemma)
+    write_lexicon(out / "english-by-spelling.tsv", list(by_spelling.values()), forms)
+    write_lexicon(out / "english-by-part-of-speech.tsv", list(by_part_of_speech.values()), forms)
 
 
 if __name__ == "__main__":

@@ -51,15 +51,15 @@ def run(
             raise RenyiError("Give a study file alone, and list the lexicons in it.")
         sources, settings = read_study(Path(sources[0]), settings)
     settings = settings.resolved()
-    lexicons = homophony.read_lexicons(sources or [DEFAULT_LEXICON], settings.encoding)
+    lexicons = homophony.read_lexicons(sources or [DEFAULT_LEXICON], settings)
     cases = homophony.list_cases(lexicons, settings)
     store = open_store(out)
     with hire(execution.workers, execution.device, ray_by_default=True) as crew:
-        analyses = execute(homophony.run_cases(cases, settings, crew), crew, store)
-        summary = homophony.summarise(cases, analyses, settings)
+        outcomes = execute(homophony.run_cases(cases, settings, crew), crew, store)
+        summary = homophony.summarise(outcomes, settings)
         inputs = {lexicon.name: {"sha256": lexicon.sha256, "dropped": lexicon.dropped} for lexicon in lexicons}
         description = {"settings": settings.model_dump(), "inputs": inputs}
-        publish(store, homophony.result_files(cases, analyses, summary), "manifest.json", description, crew)
+        publish(store, homophony.result_files(outcomes, summary), "manifest.json", description, crew)
     return summary
 
 

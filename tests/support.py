@@ -46,9 +46,9 @@ def write_lexicon(path, forms):
     return path
 
 
-def ngram_of(forms, order, smoothing):
+def ngram_of(forms, order, smoothing, kind="ngram"):
     phones = tuple(sorted(set(" ".join(forms).split())))
-    return fit_ngram(Forms.encode(forms, phones), phones, NgramSettings(ngram_order=order, smoothing=smoothing))
+    return fit_ngram(Forms.encode(forms, phones), phones, NgramSettings(ngram_order=order, smoothing=smoothing), kind)
 
 
 class CountingNgram:
@@ -79,6 +79,37 @@ class CountingNgram:
         for symbol, p in self.next(prefix).items():
             words |= self.all_words((*prefix, symbol), mass * p) if symbol else {" ".join(prefix): mass * p}
         return words
+
+
+class CountingKneserNey(CountingNgram):
+    """Interpolated Kneser–Ney by its recursive definition, with one start symbol."""
+
+    def __init__(self, forms, order):
+        self.order, self.phones = order, sorted(set(" ".join(forms).split()))
+        raw = Counter(
+            word[start : start + length]
+            for word in [("<s>", *form.split(), None) for form in forms]
+            for length in range(1, order + 1)
+            for start in range(length == 1, len(word) - length + 1)
+        )
+        continuations = Counter(gram[1:] for gram in raw)
+        self.counts = {
+            gram: raw[gram] if len(gram) == order or gram[0] == "<s>" else continuations[gram] for gram in raw
+        }
+
+    def smoothed(self, context, symbol):
+        shorter = self.smoothed(context[1:], symbol) if context else 1 / (len(self.phones) + 1)
+        peers = [count for gram, count in self.counts.items() if len(gram) == len(context) + 1]
+        discount = peers.count(1) / (peers.count(1) + 2 * peers.count(2)) if 1 in peers else 0.5
+        seen = {gram[-1]: count for gram, count in self.counts.items() if gram[:-1] == context}
+        if not seen:
+            return shorter
+        return (max(seen.get(symbol, 0) - discount, 0) + discount * len(seen) * shorter) / sum(seen.values())
+
+    def next(self, prefix):
+        context = ("<s>", *prefix)[max(len(prefix) + 2 - self.order, 0) :]
+        weights = {symbol: self.smoothed(context, symbol) for symbol in self.phones + [None] * bool(prefix)}
+        return {symbol: weight / sum(weights.values()) for symbol, weight in weights.items()}
 
 
 @cache

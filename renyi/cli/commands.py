@@ -33,7 +33,9 @@ app = App(
 FLAT = Parameter(name="*")
 Where = Annotated[Execution, FLAT]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON, with null for an infinite or missing number.")]
-LexiconName = Annotated[str, Parameter(help="A table of `word` and `pronunciation`, or `english` or `english-full`.")]
+LexiconName = Annotated[
+    str, Parameter(help="A table of `word` and `pronunciation`, or a built-in lexicon such as `english-full`.")
+]
 ModelPath = Annotated[Path, Parameter(help="A file from `train` or `run`, or one of the authors' `model.tch`.")]
 TablePath = Annotated[str | None, Parameter(help="A Parquet file to write, in place of printing the table.")]
 
@@ -51,7 +53,7 @@ def run(
     Parameters
     ----------
     lexicon
-        Tables of `word` and `pronunciation`, `english` (the default), `english-full`, or one TOML study file.
+        Tables of `word` and `pronunciation`, built-in lexicons (by default `english`), or one TOML study file.
     out
         The folder for the results. Earlier runs in it are kept, and unfinished work is resumed.
     """

@@ -26,6 +26,8 @@ class Lexicon:
     """Each entry's part in `SPLITS`, where the source fixes them."""
     dropped: Mapping[str, int] = field(default_factory=dict)
     """The number of rows that were left out, by reason."""
+    has_complex_words: bool = False
+    """Whether it is known to hold affixed or compound words."""
 
     def __len__(self) -> int:
         return len(self.forms)

@@ -51,7 +51,7 @@ class Network(nn.Module):
         inputs = functional.pad(words[:-1], (0, 0, 1, 0), value=len(self.phones) + 1)
         targets = words.masked_fill(inputs == END, -1)
         outputs, kept_targets, state = [], [], None
-        for start, stop, count in spans or [(0, *words.shape)]:
+        for start, stop, count in spans or [(0, len(words), words.shape[1])]:
             embedded = self._drop(self.embedding(inputs[start:stop, :count]))
             hidden, state = self.lstm(embedded, state and tuple(part[:, :count].contiguous() for part in state))
             outputs.append(hidden.flatten(0, 1))

@@ -67,7 +67,8 @@ class _Trainer:
             fused=True,
             capturable=self._rate.is_cuda,
         )
-        self._means, self._weights = list(self.averaged.parameters()), [p.detach() for p in network.parameters()]
+        self._means = [parameter.detach() for parameter in self.averaged.parameters()]
+        self._weights = [parameter.detach() for parameter in network.parameters()]
 
     def step(self, step: int, batch: Forms) -> None:
         recipe = self._recipe

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from renyi.report.text import bits, grid, interval, paragraphs
+from renyi.report.verdicts import describe_verdicts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,9 +43,8 @@ def study_table(summary: pd.DataFrame) -> str:
         rows.append(lexicon[: len(header)])
         dropped = f" {row.rows_dropped:,} rows were dropped: see `renyi inspect`." if row.rows_dropped else ""
         definitions.append(f"{name} has {row.entries:,} entries. An entry is {row.entry_definition}.{dropped}")
-    verdicts = summary.verdict_note.dropna().unique()
-    notes = paragraphs(*definitions, _UNITS, _READING_R, *([_STAR, _REACHED] if paper else []), *verdicts)
-    return f"{grid(rows, left=2)}\n\n{notes}"
+    notes = paragraphs(*definitions, _UNITS, _READING_R, *([_STAR, _REACHED] if paper else []))
+    return f"{grid(rows, left=2)}\n\n{notes}\n\n{describe_verdicts(summary)}"
 
 
 def replication_table(table: pd.DataFrame) -> str:

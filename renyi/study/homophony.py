@@ -1,50 +1,54 @@
 """The whole study: every lexicon, with every model and seed."""
 
 import itertools
-import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from renyi.errors import RenyiError
 from renyi.lexicon.entries import Lexicon
 from renyi.lexicon.sources import read_lexicon
-from renyi.models.settings import ModelKind
+from renyi.measure.calibrated import Effect
 from renyi.models.splits import Splits, split_lexicon
 from renyi.runtime.crew import Crew
 from renyi.runtime.shard import Plan
 from renyi.study.analysis import Analysis, analyse
 from renyi.study.fitting import Method, fit
 from renyi.study.inspection import Inspection
-from renyi.study.results import ladder_table, null_table, to_parquet
+from renyi.study.refitting import Refits, refit
+from renyi.study.results import ladder_table, null_table, refits_table, to_parquet
 from renyi.study.settings import MAX_WORDS, Accuracy, EntropySettings, NullSettings, StudySettings
-
-NO_VERDICT = (
-    "No verdict: the test against a fixed model ignores that the model was fitted to this lexicon, "
-    "and rejects even lexicons that were drawn at random."
-)
+from renyi.study.verdicts import Evidence, judge, needs_refits, objection
 
 
 @dataclass(frozen=True)
 class Case:
     lexicon: Lexicon
-    model: ModelKind
+    method: Method
     seed: int
     splits: Splits
 
     @property
     def identity(self) -> dict[str, Any]:
-        return {"lexicon": self.lexicon.name, "model": self.model, "seed": self.seed}
+        return {"lexicon": self.lexicon.name, "model": self.method.kind, "seed": self.seed}
 
 
-def read_lexicons(sources: Sequence[str | Path], encoding: str) -> list[Lexicon]:
+class Outcome(NamedTuple):
+    case: Case
+    analysis: Analysis
+    refits: Refits | None
+
+
+def read_lexicons(sources: Sequence[str | Path], settings: StudySettings) -> list[Lexicon]:
     """Files of the same name in different folders go by their whole paths."""
-    lexicons = [read_lexicon(source, encoding=encoding) for source in sources]
+    lexicons = [read_lexicon(source, encoding=settings.encoding) for source in sources]
+    if settings.complex_words:
+        lexicons = [replace(lexicon, has_complex_words=True) for lexicon in lexicons]
     uses = Counter(_file_name(lexicon.name) for lexicon in lexicons)
     lexicons = [
         replace(lexicon, name=str(source)) if uses[_file_name(lexicon.name)] > 1 else lexicon
@@ -62,50 +66,65 @@ def list_cases(lexicons: Sequence[Lexicon], settings: StudySettings) -> list[Cas
         if len(lexicon) > MAX_WORDS:
             raise RenyiError(f"{lexicon.name} has {len(lexicon):,} entries, and the limit is {MAX_WORDS:,}.")
         splits = split_lexicon(lexicon, seed=seed, distinct_forms=settings.protocol == "paper")
-        cases += [Case(lexicon, model, seed, splits) for model in settings.model]
+        cases += [Case(lexicon, Method.choose(kind, settings, splits), seed, splits) for kind in settings.model]
     return cases
 
 
-def run_cases(cases: Sequence[Case], settings: StudySettings, crew: Crew) -> Plan[list[Analysis]]:
+def run_cases(cases: Sequence[Case], settings: StudySettings, crew: Crew) -> Plan[list[Outcome]]:
     return (yield [_run_case(case, settings, crew) for case in cases])
 
 
-def _run_case(case: Case, settings: StudySettings, crew: Crew) -> Plan[Analysis]:
-    name = f"{case.lexicon.name} {case.model}" + (f" seed {case.seed}" if len(settings.seed) > 1 else "")
-    subject = yield from fit(name, case.splits, Method.choose(case.model, settings, case.splits), case.seed)
+def _run_case(case: Case, settings: StudySettings, crew: Crew) -> Plan[Outcome]:
+    name = f"{case.lexicon.name} {case.method.kind}" + (f" seed {case.seed}" if len(settings.seed) > 1 else "")
+    subject = yield from fit(name, case.splits, case.method, case.seed)
     entropy = EntropySettings(seed=case.seed, **settings.only(Accuracy).model_dump())
     null = NullSettings(seed=case.seed, size=len(case.lexicon), lexicons=settings.null_lexicons)
-    return (yield from analyse(subject, case.splits, entropy, null, crew))
+    # The analysis goes first, so that a δ which would take days is refused before the refits are spent.
+    analysis = yield from analyse(subject, case.splits, entropy, null, crew)
+    if not needs_refits(case.method, settings):
+        return Outcome(case, analysis, None)
+    return Outcome(case, analysis, (yield from refit(subject, case.splits, case.method, case.seed, settings.refits)))
 
 
-def summarise(cases: Sequence[Case], analyses: Sequence[Analysis], settings: StudySettings) -> pd.DataFrame:
+def summarise(outcomes: Sequence[Outcome], settings: StudySettings) -> pd.DataFrame:
+    evidence = [
+        Evidence(
+            case.lexicon,
+            (case.method.kind, case.seed),
+            refits and Effect.against(*refits, len(case.lexicon)),
+            objection(case.method, case.splits, settings),
+        )
+        for case, _, refits in outcomes
+    ]
     rows = [
         case.identity
         | {"protocol": settings.protocol, "entry_definition": case.lexicon.entry_definition}
         | Inspection.of(case.lexicon).counts()
         | analysis.figures(case.lexicon.pairs, paper=settings.protocol == "paper")
-        | dict.fromkeys(("effect_bits", "effect_se", "p_calibrated", "p_adjusted"), math.nan)
-        | {"verdict": None, "verdict_note": NO_VERDICT, "model_file": _model_file(case)}
-        for case, analysis in zip(cases, analyses, strict=True)
+        | verdict
+        | {"model_file": _model_file(case)}
+        for (case, analysis, _), verdict in zip(outcomes, judge(evidence), strict=True)
     ]
     return pd.DataFrame(rows).astype({"verdict": "string", "paper_rejects": "boolean"})
 
 
-def result_files(cases: Sequence[Case], analyses: Sequence[Analysis], summary: pd.DataFrame) -> dict[str, bytes]:
-    files, nulls, ladders = {}, [], []
-    for case, analysis in zip(cases, analyses, strict=True):
+def result_files(outcomes: Sequence[Outcome], summary: pd.DataFrame) -> dict[str, bytes]:
+    files, tables = {}, defaultdict(list)
+    for case, analysis, refits in outcomes:
         files[_model_file(case)] = analysis.subject.asset.data
-        nulls.append(null_table(analysis.null).rename(columns={"lexicon": "draw"}).assign(**case.identity))
-        ladders.append(ladder_table(analysis.entropy).assign(**case.identity))
-    return files | {
-        "null.parquet": to_parquet(pd.concat(nulls, ignore_index=True)),
-        "ladder.parquet": to_parquet(pd.concat(ladders, ignore_index=True)),
-        "summary.parquet": to_parquet(summary),
-    }
+        draws = null_table(analysis.null).rename(columns={"lexicon": "draw"})
+        for name, table in (
+            ("null", draws),
+            ("ladder", ladder_table(analysis.entropy)),
+            ("refits", refits_table(refits)),
+        ):
+            tables[name].append(table.assign(**case.identity))
+    files |= {f"{name}.parquet": to_parquet(pd.concat(parts, ignore_index=True)) for name, parts in tables.items()}
+    return files | {"summary.parquet": to_parquet(summary)}
 
 
 def _model_file(case: Case) -> str:
-    return f"models/{_file_name(case.lexicon.name)}-{case.model}-{case.seed}.safetensors"
+    return f"models/{_file_name(case.lexicon.name)}-{case.method.kind}-{case.seed}.safetensors"
 
 
 def _file_name(name: str) -> str:

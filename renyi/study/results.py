@@ -1,6 +1,7 @@
 """Stored results: versioned tables, a manifest, and a folder in which no run overwrites another."""
 
 import json
+import math
 import os
 import platform
 import secrets
@@ -18,6 +19,7 @@ from renyi.measure.monte_carlo import NullDistribution
 from renyi.runtime.crew import Crew
 from renyi.runtime.store import Store, write_keeping_old
 from renyi.study.entropy import Entropy
+from renyi.study.refitting import Refits
 from renyi.version import VERSION
 
 FORMAT_VERSION = 1
@@ -38,6 +40,11 @@ def null_table(null: NullDistribution) -> pd.DataFrame:
 def ladder_table(entropy: Entropy) -> pd.DataFrame:
     types = {field.name: field.type for field in fields(Bounds)}
     return pd.DataFrame(map(asdict, entropy.ladder), columns=list(types)).astype(types).assign(order=entropy.order)
+
+
+def refits_table(refits: Refits | None) -> pd.DataFrame:
+    observed_gap, gaps, pairs = refits or (math.nan, np.empty(0), np.empty(0, np.int64))
+    return pd.DataFrame({"refit": np.arange(len(gaps)), "pairs": pairs, "gap": gaps}).assign(observed_gap=observed_gap)
 
 
 def words_table(columns: dict[str, list[str]], bits: np.ndarray) -> pd.DataFrame:

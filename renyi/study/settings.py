@@ -13,6 +13,7 @@ from renyi.models.settings import LstmSettings, ModelKind, NgramSettings, Settin
 
 DEFAULT_TOLERANCE = 1e-3
 DEFAULT_LEXICONS = 10_000
+DEFAULT_REFITS = 20
 PAPER_DELTA = 1e-8
 PAPER_LEXICONS = 1_000
 PAPER_TAIL = 0.005
@@ -102,11 +103,22 @@ class ReplicateSettings(Seeded):
 
 class StudySettings(FitSettings, Accuracy):
     model: tuple[ModelKind, ...] = Field(("lstm", "ngram"), min_length=1)
-    """A kind of model to fit. Repeat it for several."""
+    """A kind of model to fit. Repeat it for several. `ngram` has Laplace smoothing."""
     seed: tuple[Annotated[int, Field(ge=0, lt=2**63)], ...] = Field((0,), min_length=1)
     """Fixes every random choice. Repeat it to run the study with several seeds."""
     lexicons: int | None = Field(None, ge=1, le=MAX_LEXICONS)
     """Null lexicons to draw from each model: 10,000, or 1,000 under the paper's protocol."""
+    refits: int = Field(DEFAULT_REFITS, ge=0, le=10_000)
+    """Lexicons to draw from the LSTM and fit again, for the verdict. With 0 there is no verdict."""
+    complex_words: bool = False
+    """Declare that the lexicons hold affixed or compound words, so that the verdict warns of what that does."""
+
+    @field_validator("refits")
+    @classmethod
+    def _check_refits(cls, refits: int) -> int:
+        if refits == 1:
+            raise ValueError("one refit has no spread, so give 0, or 2 or more")
+        return refits
 
     @field_validator("model", "seed", mode="before")
     @classmethod

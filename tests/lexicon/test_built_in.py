@@ -46,4 +46,6 @@ def test_the_builder_on_an_invented_wordnet(tmp_path):
     build_english.main(tmp_path / "cmudict", tmp_path, tmp_path)
     simple, full = read_lexicon(tmp_path / "english.tsv"), read_lexicon(tmp_path / "english-full.tsv")
     assert simple.forms == ("B L IH K", "F AY B", "W AH G", "W AH G")
+    assert read_lexicon(tmp_path / "english-by-spelling.tsv").words == ("blick", "fibe", "wug")
+    assert read_lexicon(tmp_path / "english-by-part-of-speech.tsv").words == ("blick", "blick", "fibe", "wug", "wug")
     assert full.words == ("blick", "blicker", "fibe", "latova", "wug", "wug")

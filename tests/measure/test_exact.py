@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from renyi.measure.exact import exact_mean_length, exact_renyi, exact_shannon
 from renyi.models.loading import build_model
-from tests.support import CountingNgram, ngram_of, true_entropy
+from tests.support import CountingKneserNey, CountingNgram, ngram_of, true_entropy
 
 CPU = torch.device("cpu")
 # Phones in alphabetical order allow no loop, so an unsmoothed model has finitely many words.
@@ -20,6 +21,14 @@ def test_against_a_list_of_all_words(forms, ngram_order, order):
     assert exact_renyi(model, order) == pytest.approx(true_entropy(words, order), abs=1e-11)
     assert exact_shannon(model) == pytest.approx(true_entropy(words, 1), abs=1e-11)
     assert exact_mean_length(model) == pytest.approx(sum(p * len(form.split()) for form, p in words.items()))
+
+
+def test_kneser_ney_against_the_words_that_matter():
+    forms = ["a", "a b", "b", "b a", "a a b", "a"]
+    model, textbook = build_model(ngram_of(forms, 3, 0, "kneser-ney"), CPU), CountingKneserNey(forms, 3)
+    short = [" ".join(word) for length in range(1, 9) for word in itertools.product("ab", repeat=length)]
+    words = {form: textbook.probability(form) for form in short}
+    assert exact_renyi(model, 3) == pytest.approx(true_entropy(words, 3), abs=1e-7)
 
 
 def test_against_a_geometric_series():

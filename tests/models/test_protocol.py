@@ -10,7 +10,7 @@ from renyi.measure.words import score_words
 from renyi.models.forms import Forms
 from renyi.models.loading import build_model
 from renyi.models.protocol import END
-from tests.support import CountingNgram, network_probabilities, ngram_of, random_network
+from tests.support import CountingKneserNey, CountingNgram, network_probabilities, ngram_of, random_network
 
 forms = st.lists(st.sampled_from("abcd"), min_size=1, max_size=7).map(" ".join)
 training_forms = st.lists(forms, max_size=12).map(lambda some: [*some, "a b c d"])
@@ -23,7 +23,13 @@ networks = st.builds(
 )
 files = st.one_of(
     networks.map(lambda network: network.to_file()),
-    st.builds(ngram_of, training_forms, st.integers(1, 6), st.sampled_from([0.01, 1])),
+    st.builds(
+        ngram_of,
+        training_forms,
+        st.integers(1, 6),
+        st.sampled_from([0.01, 1]),
+        st.sampled_from(["ngram", "kneser-ney"]),
+    ),
 )
 
 
@@ -94,6 +100,19 @@ def test_the_ngram_is_the_textbooks(device, train, order, smoothing, words):
     textbook, words = CountingNgram(train, order, smoothing), words + train
     bits = score(build_model(ngram_of(train, order, smoothing), device), words)
     assert 2**-bits == pytest.approx([textbook.probability(form) for form in words], rel=1e-12, abs=0)
+
+
+@given(training_forms, st.integers(1, 6), st.lists(forms, min_size=1, max_size=9))
+def test_kneser_ney_is_the_textbooks(device, train, order, words):
+    textbook, words = CountingKneserNey(train, order), words + train
+    bits = score(build_model(ngram_of(train, order, 0, "kneser-ney"), device), words)
+    assert 2**-bits == pytest.approx([textbook.probability(form) for form in words], rel=1e-12, abs=0)
+
+
+def test_spans_leave_out_only_padding():
+    network, words = random_network(0), ["a b c d a b", "c c a", "d a", "b"]
+    padded = torch.tensor(Forms.encode(words, network.phones).padded(7).T)
+    assert float(network(padded, [(0, 2, 4), (2, 4, 3), (4, 7, 1)])) == pytest.approx(float(network(padded)))
 
 
 def test_saturated_gates_do_not_overflow(device):

@@ -30,7 +30,7 @@ def snapshot(folder):
 
 
 def test_the_stored_results_agree_with_each_other(run, tmp_path):
-    run(model=["lstm", "ngram"], hidden_size=16, learning_rate=0.02, seed=[0, 1])
+    run(model=["lstm", "ngram"], hidden_size=16, learning_rate=0.02, seed=[0, 1], refits=2)
     out = tmp_path / "out"
     summary, draws, ladder = (pd.read_parquet(out / f"{name}.parquet") for name in ("summary", "null", "ladder"))
     assert set(DESIGN_COLUMNS.split()) <= set(summary)

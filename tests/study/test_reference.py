@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -54,10 +55,9 @@ def entropy(language, kind, here, **settings):
 
 
 @each_language
-def test_lstm_enumeration(language, here):
-    result = entropy(language, "lstm", here, delta=1e-8)
-    coarse, fine = result.ladder[-3], result.ladder[-1]
-
+def test_lstm_at_1e_6(language, here):
+    result = entropy(language, "lstm", here, delta=1e-6)
+    coarse = result.ladder[-1]
     prefixes, words, mass, truncated, bound, lower, upper = LSTM_AT_1E_6[language]
     assert (coarse.delta, coarse.prefixes, coarse.words) == (
         1e-6,
@@ -68,15 +68,19 @@ def test_lstm_enumeration(language, here):
     assert (coarse.truncated, coarse.theorem_bound) == pytest.approx((truncated, bound), abs=2e-7)
     assert lower - coarse.rounding <= coarse.lower <= lower + 1e-9
     assert upper - 1e-9 <= coarse.upper <= upper + coarse.rounding
+    assert result.shannon == pytest.approx(LSTM_SHANNON[language], abs=3.5 * result.shannon_se)
+    assert result.shannon_se <= 0.02
 
+
+@pytest.mark.parametrize("language", ["eng", *(pytest.param(code, marks=pytest.mark.slow) for code in ("deu", "nld"))])
+def test_lstm_at_1e_8(language, here):
+    fine = entropy(language, "lstm", here, delta=1e-8).ladder[-1]
     prefixes, words, truncated, bound, upper, width, reached = LSTM_AT_1E_8[language]
     assert (fine.prefixes, fine.words) == pytest.approx((prefixes, words), rel=1e-5)
     assert (fine.truncated, fine.upper) == pytest.approx((truncated, upper), abs=1.5e-6)
     assert (fine.theorem_bound, fine.width - fine.rounding) == pytest.approx((bound, width), rel=5e-3)
     assert fine.rounding < fine.width / 10
     assert fine.mean_reached_surprisal == pytest.approx(reached, abs=1e-3)
-    assert result.shannon == pytest.approx(LSTM_SHANNON[language], abs=3.5 * result.shannon_se)
-    assert result.shannon_se <= 0.02
 
 
 def test_the_interval_contains_the_float64_interval(here, monkeypatch):
@@ -136,6 +140,17 @@ def test_each_word_scores_as_the_authors_had_it_but_for_renormalising(language, 
         assert gain.mean() < 0.01
     else:
         assert ours.mean() == pytest.approx(NGRAM[language][4], abs=1e-4)
+
+
+def test_the_default_lstm_predicts_the_authors_test_sets_better_than_theirs(tmp_path, here):
+    gains = []
+    for language in ENTRIES:
+        splits = read_scored_words(checkpoint(language, "lstm").with_name("losses.pckl"))
+        rows = [(form, form, split) for split, forms in splits.items() for form in forms]
+        pd.DataFrame(rows, columns=["word", "pronunciation", "split"]).to_parquet(tmp_path / "words.parquet")
+        fit = renyi.train(tmp_path / "words.parquet", out=tmp_path / language, execution=here)
+        gains.append(THEIR_SCORING[language, "lstm"][1] - fit.test_bits)
+    assert np.mean(gains) > 0.35  # docs/models.md has the figure, which moves by about 0.02 with the seed and device
 
 
 def test_replicate_has_all_six_models(here):

@@ -1,0 +1,64 @@
+"""Compares the default LSTM with the paper's: test bits on the authors' splits, and the time of one fit.
+
+    python jobs/benchmark_fits.py PATH
+
+PATH holds the authors' checkpoints. Times are on one core or one GPU, and leave out start-up.
+"""
+
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import cyclopts
+import numpy as np
+from benchmark import timed
+
+from renyi.lexicon.entries import Lexicon
+from renyi.lexicon.sources import read_lexicon
+from renyi.models.splits import Splits, split_lexicon
+from renyi.report.text import grid
+from renyi.runtime.crew import Crew, hire
+from renyi.runtime.scheduler import execute
+from renyi.study.fitting import Method, cross_entropies, fit
+from renyi.study.replication import find_checkpoints
+from renyi.study.settings import FitSettings
+from renyi.study.subject import Subject
+
+SEEDS = range(5)
+TIMED_ENTRIES = 7_000
+
+
+def train(splits: Splits, settings: FitSettings, seed: int, crew: Crew) -> Subject:
+    return execute(fit("lstm", splits, Method.choose("lstm", settings, splits), seed), crew)
+
+
+def compare_bits(folder: Path, crew: Crew) -> list[list[str]]:
+    rows = [["Test bits", "The authors'", "Ours, mean ± sd", "Gain"]]
+    for checkpoint in find_checkpoints(folder):
+        if checkpoint.subject.file.kind == "lstm":
+            subjects = [checkpoint.subject, *(train(checkpoint.splits, FitSettings(), seed, crew) for seed in SEEDS)]
+            theirs, *ours = (execute(cross_entropies(each, checkpoint.splits), crew).test_bits for each in subjects)
+            mean, sd = np.mean(ours), np.std(ours, ddof=1)
+            rows.append([checkpoint.language.name, f"{theirs:.3f}", f"{mean:.3f} ± {sd:.3f}", f"{theirs - mean:.3f}"])
+    return rows
+
+
+def compare_times(crew: Crew) -> list[list[str]]:
+    forms = tuple(np.random.default_rng(0).choice(read_lexicon("english").forms, TIMED_ENTRIES, replace=False))
+    lexicon, seconds = Lexicon("english", forms, forms, "a subsample"), []
+    for settings in FitSettings(protocol="paper"), FitSettings():
+        splits = split_lexicon(lexicon, seed=0, distinct_forms=settings.protocol == "paper")
+        seconds.append(np.mean([timed(partial(train, splits, settings, seed, crew))[1] for seed in SEEDS]))
+    paper, ours = seconds
+    header = ["Seconds per fit", "The paper's recipe", "Ours", "Ratio"]
+    return [header, [f"{TIMED_ENTRIES:,} entries", f"{paper:.2f}", f"{ours:.2f}", f"{paper / ours:.1f}"]]
+
+
+def main(folder: Path, *, device: Literal["cpu", "cuda"] = "cpu") -> None:
+    """Run the comparison."""
+    with hire(0, device) as crew:
+        print(grid(compare_bits(folder, crew), left=1), grid(compare_times(crew), left=1), sep="\n\n")
+
+
+if __name__ == "__main__":
+    cyclopts.run(main)

@@ -1,0 +1,93 @@
+"""Which models may give a verdict, and what must be said beside it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from renyi.lexicon.entries import Lexicon
+from renyi.measure.calibrated import Effect, adjust_p
+from renyi.models.recipe import sized_recipe
+from renyi.models.splits import Splits
+from renyi.study.fitting import Method
+from renyi.study.settings import DEFAULT_REFITS, StudySettings
+
+VALIDATED_ENTRIES = (1_500, 30_000)
+
+_FIGURES = (
+    "effect_bits effect_se effect_lower effect_upper pairs_ratio pairs_ratio_lower pairs_ratio_upper "
+    "detectable_fewer_bits detectable_more_bits p_calibrated p_adjusted"
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    lexicon: Lexicon
+    family: tuple[str, int]
+    """The model and seed. The p-values of one family's lexicons are adjusted together."""
+    effect: Effect | None
+    objection: str | None
+    """Why there can be no verdict."""
+
+
+def needs_refits(method: Method, settings: StudySettings) -> bool:
+    return method.kind == "lstm" and settings.protocol != "paper" and settings.refits > 0
+
+
+def objection(method: Method, splits: Splits, settings: StudySettings) -> str | None:
+    if settings.protocol == "paper":
+        return "No verdict: the paper's test ignores that the model was fitted, and rejects random lexicons too."
+    if method.kind != "lstm":
+        return "No verdict: this model has not passed the calibration study."
+    if not settings.refits:
+        return "No verdict: the test needs refits, and --refits is 0."
+    if method.recipe != sized_recipe(splits.train):
+        return "No verdict: only the LSTM's default recipe has passed the calibration study."
+    return None
+
+
+def judge(all_evidence: Sequence[Evidence]) -> list[dict[str, Any]]:
+    """The summary's columns for the calibrated test, in the order of `all_evidence`."""
+    families: dict[tuple[str, int], dict[int, Effect]] = defaultdict(dict)
+    for index, evidence in enumerate(all_evidence):
+        if evidence.effect:
+            families[evidence.family][index] = evidence.effect
+    adjusted: dict[int, float] = {}
+    for effects in families.values():
+        adjusted |= zip(effects, adjust_p([effect.p for effect in effects.values()]).tolist(), strict=True)
+    return [_columns(evidence, adjusted.get(index, math.nan)) for index, evidence in enumerate(all_evidence)]
+
+
+def _columns(evidence: Evidence, p_adjusted: float) -> dict[str, Any]:
+    effect = evidence.effect
+    columns: dict[str, Any] = dict.fromkeys(_FIGURES.split(), math.nan)
+    if effect:
+        lower, upper = effect.interval
+        ratios = (2.0 ** min(-bits, 1000) for bits in (effect.bits, upper, lower))
+        values = (effect.bits, effect.se, lower, upper, *ratios, *effect.detectable, effect.p, p_adjusted)
+        columns = dict(zip(columns, values, strict=True))
+    if evidence.objection or not effect:
+        return columns | {"verdict": None, "verdict_note": evidence.objection}
+    verdict = effect.verdict(p_adjusted)
+    return columns | {"verdict": verdict, "verdict_note": " ".join(_caveats(evidence.lexicon, effect, verdict))}
+
+
+def _caveats(lexicon: Lexicon, effect: Effect, verdict: str) -> list[str]:
+    smallest, largest = VALIDATED_ENTRIES
+    caveats = []
+    if not smallest <= len(lexicon) <= largest:
+        caveats.append(
+            f"This verdict is unvalidated: the calibration study covers {smallest:,} to {largest:,} entries."
+        )
+    if effect.refits < DEFAULT_REFITS:
+        caveats.append(f"This verdict is unvalidated: the calibration study used {DEFAULT_REFITS} refits.")
+    if verdict == "inconclusive":
+        caveats.append("The lexicon has too few homophones to tell chance from a doubling or a halving.")
+    if verdict == "consistent":
+        caveats.append("This is no proof that there is no pressure: one under the detectable effect could be missed.")
+    if verdict == "more":
+        caveats.append("Sound patterns that the model missed would also give this.")
+    if verdict == "fewer" and lexicon.has_complex_words:
+        caveats.append("This lexicon holds complex words, and morphology alone does this, with no avoidance.")
+    return caveats

@@ -1,0 +1,76 @@
+import math
+
+import pandas as pd
+import pytest
+
+import renyi
+from renyi.lexicon.entries import Lexicon
+from renyi.measure.calibrated import Effect
+from renyi.report.table_one import study_table
+from renyi.study.settings import StudySettings
+from renyi.study.verdicts import Evidence, judge
+from tests.support import invented_forms, write_lexicon
+
+
+def evidence(bits, entries=7000, seed=0, refits=20, **lexicon):
+    forms = ("a",) * entries
+    return Evidence(Lexicon("x", forms, forms, "", **lexicon), ("lstm", seed), Effect(bits, 0.1, refits, entries), None)
+
+
+def test_the_verdict_uses_p_adjusted_over_one_seeds_lexicons():
+    [alone] = judge([evidence(0.34)])
+    among_others, *_, other_seed = judge([evidence(0.34), evidence(0), evidence(0), evidence(0.34, seed=1)])
+    assert alone["verdict"] == other_seed["verdict"] == "fewer"
+    assert among_others["p_adjusted"] == pytest.approx(3 * alone["p_calibrated"])
+    assert among_others["verdict"] == "consistent"
+
+
+def test_the_ratio_is_of_observed_to_expected_pairs():
+    [row] = judge([evidence(1)])
+    assert row["pairs_ratio_lower"] < row["pairs_ratio"] == 0.5 < row["pairs_ratio_upper"] < 1
+
+
+@pytest.mark.parametrize(
+    ("options", "caveat"),
+    [
+        ({"entries": 1499}, "unvalidated"),
+        ({"entries": 30_001}, "unvalidated"),
+        ({"refits": 19}, "unvalidated"),
+        ({"has_complex_words": True}, "morphology"),
+    ],
+)
+def test_caveats_appear_only_where_they_apply(options, caveat):
+    assert caveat in judge([evidence(1, **options)])[0]["verdict_note"]
+    assert caveat not in judge([evidence(1)])[0]["verdict_note"]
+
+
+@pytest.fixture
+def run(tmp_path, here):
+    def run(forms, **settings):
+        lexicon = write_lexicon(tmp_path / "invented.tsv", forms)
+        settings = StudySettings(**{"model": "lstm", "lexicons": 10} | settings)
+        return renyi.run(lexicon, out=tmp_path / "out", settings=settings, execution=here)
+
+    return run
+
+
+def test_only_the_default_lstm_gives_a_verdict(run, tmp_path):
+    summary = run(invented_forms(400), model=["lstm", "ngram", "kneser-ney"], refits=6)
+    assert summary.verdict.fillna("").tolist() == ["inconclusive", "", ""]
+    assert summary.verdict_note.str.contains("calibration study").all()
+    refits = pd.read_parquet(tmp_path / "out/refits.parquet")
+    assert refits.gap.nunique() == 6
+    assert summary.effect_bits[0] == pytest.approx(refits.observed_gap[0] - refits.gap.mean())
+    assert "Verdict for invented, lstm: inconclusive" in study_table(summary)
+    assert "ngram, kneser-ney. No verdict" in study_table(summary)
+
+    [changed] = run(invented_forms(400), hidden_size=8, refits=2).itertuples()
+    assert pd.isna(changed.verdict)
+    assert "default recipe" in changed.verdict_note
+    assert math.isfinite(changed.effect_bits)
+
+
+def test_the_smallest_lexicon_with_no_homophones_is_inconclusive(run):
+    [row] = run(sorted(set(invented_forms(30)))[:10], refits=3).itertuples()
+    assert (row.pairs, row.verdict) == (0, "inconclusive")
+    assert math.isfinite(row.effect_bits)
