@@ -11,8 +11,8 @@ _SECONDS_BETWEEN_LINES = 10
 
 
 class Progress:
-    def __init__(self, *, quiet: bool) -> None:
-        self._console = Console(stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    def __init__(self) -> None:
+        self._console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
         self._bars = rich.progress.Progress(
             rich.progress.TextColumn("{task.description}", markup=False),
             rich.progress.BarColumn(),
@@ -23,7 +23,7 @@ class Progress:
             console=self._console,
             transient=True,
             redirect_stdout=False,
-            disable=quiet or not self._console.is_interactive,
+            disable=not self._console.is_interactive,
         )
         self._last_line = time.monotonic()
 

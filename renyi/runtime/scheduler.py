@@ -20,8 +20,8 @@ from renyi.runtime.worker import one_thread
 _MAX_ATTEMPTS = 3
 
 
-def execute(plan: Plan[T], crew: Crew, store: Store | None = None, *, quiet: bool = False) -> T:
-    with one_thread(), Progress(quiet=quiet) as progress:
+def execute(plan: Plan[T], crew: Crew, store: Store | None = None) -> T:
+    with one_thread(), Progress() as progress:
         return _Scheduler(crew, store, progress).run(plan)
 
 

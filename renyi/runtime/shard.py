@@ -73,8 +73,6 @@ def _plain(value: Any) -> Any:
     """The same value in a form whose `repr` is complete and stable."""
     if isinstance(value, np.ndarray):
         return value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
-    if isinstance(value, bytes):
-        return hashlib.sha256(value).hexdigest()
     if dataclasses.is_dataclass(value):
         return [_plain(getattr(value, field.name)) for field in dataclasses.fields(value)]
     if isinstance(value, tuple | list):

@@ -42,32 +42,20 @@ class Entropy:
 def measure_entropy(
     subject: Subject, settings: EntropySettings, crew: Crew, crown: Crown | None = None
 ) -> Plan[Entropy]:
-    lower, upper, ladder = yield from bound_entropy(subject, settings, crew, crown)
-    if is_finite_state(subject.file):
-        shannon, mean_length = (yield from subject.call("Shannon entropy", _solve_shannon))["values"].tolist()
-        return Entropy(settings.order, lower, upper, True, shannon, 0.0, mean_length, ladder)
-    shannon, shannon_se = yield from sampled_shannon(subject, settings.seed)
-    return Entropy(settings.order, lower, upper, False, shannon, shannon_se, None, ladder)
-
-
-def bound_entropy(
-    subject: Subject, settings: EntropySettings, crew: Crew, crown: Crown | None = None
-) -> Plan[tuple[float, float, tuple[Bounds, ...]]]:
-    """The lower and upper bounds on Hα, and the ladder. A model with the short cut is enumerated only on request."""
+    """A model with the exact short cut is enumerated only if a δ is given."""
     exact = is_finite_state(subject.file)
     ladder: tuple[Bounds, ...] = ()
     if settings.delta or not exact:
         crown = crown or (yield from subject.crown())
         ladder = yield from Enumeration(subject, crown, crew, settings.order).bound(settings)
-    if not exact:
-        return ladder[-1].lower, ladder[-1].upper, ladder
-    entropy = float((yield from subject.call("exact Rényi entropy", _solve_renyi, settings.order))["entropy"])
-    return entropy, entropy, ladder
+    if exact:
+        solved = yield from subject.call("exact entropies", _solve, settings.order)
+        renyi, shannon, mean_length = solved["entropies"].tolist()
+        return Entropy(settings.order, renyi, renyi, True, shannon, 0.0, mean_length, ladder)
+    shannon, shannon_se = yield from sampled_shannon(subject, settings.seed)
+    return Entropy(settings.order, ladder[-1].lower, ladder[-1].upper, False, shannon, shannon_se, None, ladder)
 
 
-def _solve_renyi(context: Context, order: float) -> Arrays:
-    return {"entropy": np.array(exact_renyi(context.asset, order))}
-
-
-def _solve_shannon(context: Context) -> Arrays:
-    return {"values": np.array([exact_shannon(context.asset), exact_mean_length(context.asset)])}
+def _solve(context: Context, order: float) -> Arrays:
+    model = context.asset
+    return {"entropies": np.array([exact_renyi(model, order), exact_shannon(model), exact_mean_length(model)])}

@@ -8,21 +8,16 @@ import torch
 
 from renyi.lexicon.entries import count_pairs
 from renyi.measure.calibrated import gap
+from renyi.measure.collision import estimate_collision_entropy
 from renyi.measure.walk import fit_batch_size
 from renyi.measure.words import sample_words, score_words
-from renyi.models.file import ModelFile
 from renyi.models.forms import Forms
 from renyi.models.loading import build_model
+from renyi.models.protocol import Model
 from renyi.models.splits import Splits
-from renyi.runtime.crew import InProcess
-from renyi.runtime.scheduler import execute
 from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
-from renyi.study.entropy import bound_entropy
 from renyi.study.fitting import Method
-from renyi.study.settings import EntropySettings
 from renyi.study.subject import Stream, Subject, batch_size
-
-_ACCURACY = EntropySettings(tolerance=0.02)  # so the interval's middle is within 0.01 bits of H₂
 
 
 class Refits(NamedTuple):
@@ -35,7 +30,7 @@ def refit(subject: Subject, splits: Splits, method: Method, seed: int, count: in
     """The gap of the lexicon that `subject` was fitted to, and those of `count` lexicons of its size and split."""
     sizes = [len(part) for part in splits.parts]
     shards = [Shard(_refit, subject.asset, (method, sizes, seed, index)) for index in range(count)]
-    own = Shard(_observe, None, (subject.asset.data, Forms.concatenate(splits.parts)))
+    own = Shard(_observe, subject.asset, (Forms.concatenate(splits.parts), seed))
     *results, observed = yield Stage(f"{subject.name}: refits", [*shards, own])
     gaps, pairs = (np.array([result[name] for result in results]) for name in ("gap", "pairs"))
     return Refits(float(observed["gap"]), gaps, pairs)
@@ -46,17 +41,16 @@ def _refit(context: Context, method: Method, sizes: list[int], seed: int, index:
     forms, _ = sample_words(model, sum(sizes), rng, batch_size=batch_size(context))
     parts = np.split(np.arange(len(forms)), np.cumsum(sizes[:-1]))
     file = method.fit(context, Splits(model.phones, *map(forms.take, parts)), int(rng.integers(2**63)))
-    return _measure_gap(context, file, forms)
+    return _measure_gap(context, build_model(file, context.device), forms, rng)
 
 
-def _observe(context: Context, data: bytes, forms: Forms) -> Arrays:
-    return _measure_gap(context, ModelFile.from_bytes(data, "The model"), forms)
+def _observe(context: Context, forms: Forms, seed: int) -> Arrays:
+    return _measure_gap(context, context.asset, forms, np.random.default_rng((seed, Stream.GAP)))
 
 
-def _measure_gap(context: Context, file: ModelFile, forms: Forms) -> Arrays:
-    """All within one shard, since a model that is used once is not worth sending to other workers."""
-    model, crew = build_model(file, context.device), InProcess(context.device.type)
-    bits = score_words(model, forms, batch_size=fit_batch_size(model, context.memory_share), precision=torch.float32)
-    lower, upper, _ = execute(bound_entropy(Subject("refit", file), _ACCURACY, crew), crew, quiet=True)
-    pairs = count_pairs(Counter(forms.decode(file.phones)))
-    return {"gap": np.array(gap(pairs, bits, (lower + upper) / 2)), "pairs": np.array(pairs)}
+def _measure_gap(context: Context, model: Model, forms: Forms, rng: np.random.Generator) -> Arrays:
+    batch = fit_batch_size(model, context.memory_share)
+    bits = score_words(model, forms, batch_size=batch, precision=torch.float32)
+    entropy = estimate_collision_entropy(model, len(forms), rng, batch_size=batch)
+    pairs = count_pairs(Counter(forms.decode(model.phones)))
+    return {"gap": np.array(gap(pairs, bits, entropy)), "pairs": np.array(pairs)}

@@ -25,6 +25,7 @@ class Stream(IntEnum):
     NULL_PARTS = 3
     NULL_WORDS = 4
     REFIT = 5
+    GAP = 6
 
 
 @dataclass(frozen=True)
