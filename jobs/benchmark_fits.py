@@ -1,8 +1,9 @@
 """Compares the default LSTM with the paper's: test bits on the authors' splits, and the time of one fit.
 
-    python jobs/benchmark_fits.py PATH
+    python jobs/benchmark_fits.py PATH --lexicon LEXICON
 
-PATH holds the authors' checkpoints. Times are on one core or one GPU, and leave out start-up.
+PATH holds the authors' checkpoints. With a large lexicon, it also tries half and twice the default width on
+subsamples of it. Times are on one core or one GPU, and leave out start-up.
 """
 
 from functools import partial
@@ -15,6 +16,8 @@ from benchmark import timed
 
 from renyi.lexicon.entries import Lexicon
 from renyi.lexicon.sources import read_lexicon
+from renyi.models.forms import Forms
+from renyi.models.recipe import sized_recipe
 from renyi.models.splits import Splits, split_lexicon
 from renyi.report.text import grid
 from renyi.runtime.crew import Crew, hire
@@ -23,9 +26,11 @@ from renyi.study.fitting import Method, cross_entropies, fit
 from renyi.study.replication import find_checkpoints
 from renyi.study.settings import FitSettings
 from renyi.study.subject import Subject
+from renyi.study.words import score
 
 SEEDS = range(5)
 TIMED_ENTRIES = 7_000
+SIZES, HELD_OUT = (1_000, 3_000, 10_000, 30_000, 100_000), 10_000
 
 
 def train(splits: Splits, settings: FitSettings, seed: int, crew: Crew) -> Subject:
@@ -54,10 +59,29 @@ def compare_times(crew: Crew) -> list[list[str]]:
     return [header, [f"{TIMED_ENTRIES:,} entries", f"{paper:.2f}", f"{ours:.2f}", f"{paper / ours:.1f}"]]
 
 
-def main(folder: Path, *, device: Literal["cpu", "cuda"] = "cpu") -> None:
+def compare_sizes(lexicon: Lexicon, crew: Crew) -> list[list[str]]:
+    rows = [["Entries", "Default units", "Test bits: half", "default", "twice", "the paper's recipe"]]
+    forms = np.random.default_rng(0).permutation(lexicon.forms).tolist()
+    held_out = Forms.encode(forms[-HELD_OUT:], lexicon.phones)
+    for size in (size for size in SIZES if size + HELD_OUT <= len(forms)):
+        train_forms, dev_forms = forms[: size * 8 // 10], forms[size * 8 // 10 : size * 9 // 10]
+        splits = Splits(
+            lexicon.phones, *(Forms.encode(part, lexicon.phones) for part in (train_forms, dev_forms)), held_out
+        )
+        units = sized_recipe(splits.train).hidden_size
+        widths = [FitSettings(hidden_size=width) for width in (units // 2, units, 2 * units)]
+        subjects = (train(splits, settings, 0, crew) for settings in [*widths, FitSettings(protocol="paper")])
+        bits = [execute(score(subject, held_out), crew).mean() for subject in subjects]
+        rows.append([f"{size:,}", str(units), *(f"{value:.2f}" for value in bits)])
+    return rows
+
+
+def main(folder: Path, *, lexicon: str | None = None, device: Literal["cpu", "cuda"] = "cpu") -> None:
     """Run the comparison."""
     with hire(0, device) as crew:
         print(grid(compare_bits(folder, crew), left=1), grid(compare_times(crew), left=1), sep="\n\n")
+        if lexicon:
+            print(f"\n{grid(compare_sizes(read_lexicon(lexicon), crew), left=0)}")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def bits(value: float, digits: int = 2) -> str:
 def interval(lower: float, upper: float, digits: int) -> str:
     """Rounded outwards, so that the printed interval still holds the true value."""
     step = Decimal(10) ** -digits
-    high = "∞" if upper == math.inf else Decimal(upper).quantize(step, ROUND_CEILING)
+    high = "∞" if upper == math.inf else f"{Decimal(upper).quantize(step, ROUND_CEILING):f}"
     return f"[{Decimal(lower).quantize(step, ROUND_FLOOR):f}, {high}]"
 
 

@@ -66,6 +66,8 @@ class Folder:
 def open_store(address: str | Path) -> Store:
     if "://" in str(address):
         raise RenyiError(f"Cannot write to {address}: --out must be a local path.")
+    if "runtime_resources" in Path(address).resolve().parts:  # where Ray unpacks a job's working directory
+        raise RenyiError(f"{address} would be deleted with this Ray job. Give --out an absolute path.")
     return Folder(Path(address))
 
 

@@ -95,6 +95,8 @@ def test_replicate_explains_the_h1_column(renyi):
         ("run tiny.tsv", "too small to split"),
         ("run invented.tsv --out model", "Cannot write"),
         ("run invented.tsv --out s3://bucket/key", "must be a local path"),
+        ("run invented.tsv --out runtime_resources/job/out", "deleted with this Ray job"),
+        ("run invented.tsv --refits 1", "--refits cannot be 1"),
         ("run invented.tsv --model gru", "gru"),
         ("run invented.tsv --delta 1", "between 0 and 1"),
         ("train invented.tsv --out .", "is a folder"),
