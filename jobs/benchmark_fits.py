@@ -64,10 +64,9 @@ def compare_sizes(lexicon: Lexicon, crew: Crew) -> list[list[str]]:
     forms = np.random.default_rng(0).permutation(lexicon.forms).tolist()
     held_out = Forms.encode(forms[-HELD_OUT:], lexicon.phones)
     for size in (size for size in SIZES if size + HELD_OUT <= len(forms)):
-        train_forms, dev_forms = forms[: size * 8 // 10], forms[size * 8 // 10 : size * 9 // 10]
-        splits = Splits(
-            lexicon.phones, *(Forms.encode(part, lexicon.phones) for part in (train_forms, dev_forms)), held_out
-        )
+        training = Forms.encode(forms[: size * 8 // 10], lexicon.phones)
+        dev = Forms.encode(forms[size * 8 // 10 : size * 9 // 10], lexicon.phones)
+        splits = Splits(lexicon.phones, training, dev, held_out)
         units = sized_recipe(splits.train).hidden_size
         widths = [FitSettings(hidden_size=width) for width in (units // 2, units, 2 * units)]
         subjects = (train(splits, settings, 0, crew) for settings in [*widths, FitSettings(protocol="paper")])
