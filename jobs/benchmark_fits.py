@@ -15,7 +15,7 @@ import numpy as np
 from benchmark import timed
 
 from renyi.lexicon.entries import Lexicon
-from renyi.lexicon.sources import read_lexicon
+from renyi.lexicon.reading import read_lexicon
 from renyi.models.forms import Forms
 from renyi.models.recipe import sized_recipe
 from renyi.models.splits import Splits, split_lexicon
@@ -44,7 +44,9 @@ def compare_bits(folder: Path, crew: Crew) -> list[list[str]]:
             subjects = [checkpoint.subject, *(train(checkpoint.splits, FitSettings(), seed, crew) for seed in SEEDS)]
             theirs, *ours = (execute(cross_entropies(each, checkpoint.splits), crew).test_bits for each in subjects)
             mean, sd = np.mean(ours), np.std(ours, ddof=1)
-            rows.append([checkpoint.language.name, f"{theirs:.3f}", f"{mean:.3f} ± {sd:.3f}", f"{theirs - mean:.3f}"])
+            rows.append(
+                [checkpoint.language.name.title(), f"{theirs:.3f}", f"{mean:.3f} ± {sd:.3f}", f"{theirs - mean:.3f}"]
+            )
     return rows
 
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import cyclopts
 from scipy.cluster.hierarchy import DisjointSet
 
-from renyi.lexicon.sources import DATA
+from renyi.lexicon.built_in import DATA
 
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 DERIVATION_POINTERS = {"+", "\\"}  # "derivationally related form", and "derived from adjective"

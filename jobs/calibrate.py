@@ -20,12 +20,13 @@ import pandas as pd
 import truths
 
 from renyi.lexicon.entries import Lexicon
-from renyi.models.settings import ModelKind, Settings
+from renyi.models.settings import ModelKind
 from renyi.models.splits import split_lexicon
 from renyi.runtime.crew import hire
 from renyi.runtime.scheduler import execute
 from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
 from renyi.runtime.store import open_store, write_keeping_old
+from renyi.settings import Settings
 from renyi.study.fitting import Method, fit
 from renyi.study.null import draw_null
 from renyi.study.refitting import refit

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from renyi.lexicon.sources import read_lexicon
+from renyi.lexicon.reading import read_lexicon
 from renyi.measure.words import sample_words
 from renyi.models.forms import Forms
 from renyi.models.loading import build_model, read_model
@@ -38,6 +38,7 @@ def find_truth(name: str, paper: Path | None = None) -> Truth:
         "syllables": _syllable_grammar,
         "cv": _open_syllables,
         "tones": _tone_language,
+        "roots": _roots_and_patterns,
         "affixes": _stems_and_affixes,
     }[name]
 
@@ -111,6 +112,19 @@ def _tone_syllables() -> tuple[np.ndarray, np.ndarray]:
 def _tone_language(count: int, rng: np.random.Generator) -> list[str]:
     forms, probabilities = _tone_syllables()
     return rng.choice(forms, count, p=probabilities).tolist()
+
+
+def _roots_and_patterns(count: int, rng: np.random.Generator) -> list[str]:
+    """Three consonants set in a vowel pattern, as in Semitic. The first two differ, and the last two often agree."""
+    consonants = "r,l,m,b,n,ʕ,d,s,f,q,ħ,k,t,h,w,j,z,ʃ,x,ɣ,θ,ð"
+    first, second, third, other = (_zipf(consonants, count, rng, 0.5) for _ in range(4))
+    second = np.where(second == first, np.where(other == first, "ʔ", other), second)
+    third = np.where(rng.random(count) < 0.15, second, third)
+    patterns = (
+        "{0} a {1} {2},{0} a {1} a {2} a,{0} aː {1} i {2},m a {0} {1} uː {2},"
+        "{0} i {1} aː {2},{0} a {1} {1} a {2} a,t a {0} {1} iː {2},{0} u {1} {2}"
+    )
+    return list(map(str.format, _zipf(patterns, count, rng, 0.5), first, second, third))
 
 
 def _stems_and_affixes(count: int, rng: np.random.Generator) -> list[str]:

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from renyi.errors import RenyiError
-from renyi.lexicon.plain import read_queries
-from renyi.lexicon.sources import DEFAULT_LEXICON, read_lexicon
+from renyi.lexicon.built_in import DEFAULT_LEXICON
+from renyi.lexicon.files import File
+from renyi.lexicon.reading import Origin, read_languages, read_lexicon, read_queries
+from renyi.lexicon.settings import Decoding, Reading
 from renyi.study.settings import (
     EntropySettings,
     Execution,
     NullSettings,
-    Reading,
     ReplicateSettings,
     SampleSettings,
     StudySettings,
@@ -37,41 +38,45 @@ Location = str | Path
 
 
 def run(
-    *sources: Location, out: Location, settings: StudySettings = StudySettings(), execution: Execution = Execution()
+    *sources: Origin, out: Location, settings: StudySettings = StudySettings(), execution: Execution = Execution()
 ) -> pd.DataFrame:
     """The whole study of some lexicons, or of a TOML study file. Stores it in `out`, and returns its summary."""
     from renyi.runtime.crew import hire
     from renyi.runtime.scheduler import execute
     from renyi.runtime.store import open_store
     from renyi.study import homophony
+    from renyi.study.lexicons import gather_lexicons
     from renyi.study.results import publish
 
-    if any(Path(source).suffix.lower() == ".toml" for source in sources):
+    if studies := [
+        Path(each) for each in sources if isinstance(each, Location) and str(each).lower().endswith(".toml")
+    ]:
         if len(sources) > 1:
             raise RenyiError("Give a study file alone, and list the lexicons in it.")
-        sources, settings = read_study(Path(sources[0]), settings)
+        sources, settings = read_study(studies[0], settings)
     settings = settings.resolved()
-    lexicons = homophony.read_lexicons(sources or [DEFAULT_LEXICON], settings)
+    lexicons, audits = gather_lexicons(sources or [DEFAULT_LEXICON], settings)
     cases = homophony.list_cases(lexicons, settings)
     store = open_store(out)
     with hire(execution.workers, execution.device, ray_by_default=True) as crew:
         outcomes = execute(homophony.run_cases(cases, settings, crew), crew, store)
         summary = homophony.summarise(outcomes, settings)
-        inputs = {lexicon.name: {"sha256": lexicon.sha256, "dropped": lexicon.dropped} for lexicon in lexicons}
+        inputs = {lexicon.name: {"sha256": lexicon.sha256} for lexicon in lexicons}
         description = {"settings": settings.model_dump(), "inputs": inputs}
-        publish(store, homophony.result_files(outcomes, summary), "manifest.json", description, crew)
+        files = homophony.audit_files(lexicons, audits) | homophony.result_files(outcomes, summary)
+        publish(store, files, "manifest.json", description, crew)
     return summary
 
 
-def inspect(source: Location = DEFAULT_LEXICON, *, settings: Reading = Reading()) -> Inspection:
-    """What was read from a lexicon, and its sample Rényi entropy."""
+def inspect(source: Origin = DEFAULT_LEXICON, *, settings: Reading = Reading()) -> list[Inspection]:
+    """The audit of each language in a source: what was read, what was counted, and its sample Rényi entropy."""
     from renyi.study.inspection import Inspection
 
-    return Inspection.of(read_lexicon(source, encoding=settings.encoding))
+    return [Inspection.of(counted) for counted in read_languages(source, settings)]
 
 
 def train(
-    source: Location = DEFAULT_LEXICON,
+    source: Origin = DEFAULT_LEXICON,
     *,
     out: Location,
     settings: TrainSettings = TrainSettings(),
@@ -84,7 +89,7 @@ def train(
     from renyi.runtime.store import open_file, write_keeping_old
     from renyi.study.fitting import Method, cross_entropies, fit
 
-    lexicon = read_lexicon(source, encoding=settings.encoding)
+    lexicon = read_lexicon(source, settings.only(Reading))
     splits = split_lexicon(lexicon, seed=settings.seed, distinct_forms=settings.protocol == "paper")
     method, (store, name) = Method.choose(settings.model, settings, splits), open_file(out)
     with hire(execution.workers, execution.device) as crew:
@@ -139,7 +144,7 @@ def score(
     *,
     file: Location | None = None,
     out: Location | None = None,
-    settings: Reading = Reading(),
+    settings: Decoding = Decoding(),
     execution: Execution = Execution(),
 ) -> pd.DataFrame:
     """The surprisal of some pronunciations, or of those in a table."""
@@ -149,7 +154,7 @@ def score(
     from renyi.study.results import words_table
     from renyi.study.words import score
 
-    queries = read_queries(pronunciations, file, encoding=settings.encoding)
+    queries = read_queries(pronunciations, None if file is None else File(Path(file), settings.encoding))
     subject, save = _read_subject(model), _saver(out)
     forms = Forms.encode(queries["pronunciation"], subject.file.phones)
     with hire(execution.workers, execution.device) as crew:

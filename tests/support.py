@@ -17,6 +17,7 @@ from renyi.models.ngram import fit_ngram
 from renyi.models.settings import NgramSettings
 
 PAPER = Path(os.environ.get("RENYI_PAPER", Path(__file__).parents[2] / "shared/data/paper"))
+LEXICONS = Path(os.environ.get("RENYI_LEXICONS", Path(__file__).parents[2] / "shared/data/lexicons"))
 needs_paper = pytest.mark.skipif(
     not PAPER.is_dir(), reason="set RENYI_PAPER to a clone of rycolab/homophony-as-renyi-entropy"
 )

@@ -1,20 +1,19 @@
 """The commands. Each parses its flags, calls the API and prints the result."""
 
-import json
-import math
 from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import App, Parameter
 
 from renyi import api
-from renyi.lexicon.sources import DEFAULT_LEXICON
-from renyi.report import table_one, text
+from renyi.lexicon.built_in import DEFAULT_LEXICON
+from renyi.lexicon.settings import Decoding, Reading
+from renyi.report import audit, table_one, text
+from renyi.serialising import to_json
 from renyi.study.settings import (
     EntropySettings,
     Execution,
     NullSettings,
-    Reading,
     ReplicateSettings,
     SampleSettings,
     StudySettings,
@@ -34,7 +33,7 @@ FLAT = Parameter(name="*")
 Where = Annotated[Execution, FLAT]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON, with null for an infinite or missing number.")]
 LexiconName = Annotated[
-    str, Parameter(help="A table of `word` and `pronunciation`, or a built-in lexicon such as `english-full`.")
+    str, Parameter(help="A lexicon's file or folder, or a built-in lexicon such as `english-full`.")
 ]
 ModelPath = Annotated[Path, Parameter(help="A file from `train` or `run`, or one of the authors' `model.tch`.")]
 TablePath = Annotated[str | None, Parameter(help="A Parquet file to write, in place of printing the table.")]
@@ -53,12 +52,12 @@ def run(
     Parameters
     ----------
     lexicon
-        Tables of `word` and `pronunciation`, built-in lexicons (by default `english`), or one TOML study file.
+        Lexicons' files or folders, built-in lexicons (by default `english`), or one TOML study file.
     out
         The folder for the results. Earlier runs in it are kept, and unfinished work is resumed.
     """
     summary = api.run(*lexicon, out=out, settings=settings, execution=execution)
-    print(_json(summary.to_dict("records")) if as_json else table_one.study_table(summary))
+    print(to_json(summary.to_dict("records")) if as_json else table_one.study_table(summary))
 
 
 @app.command(sort_key=1)
@@ -66,12 +65,16 @@ def inspect(
     lexicon: LexiconName = DEFAULT_LEXICON,
     /,
     *,
+    groups: Annotated[int, Parameter(help="How many of the largest groups to show. JSON has them all.")] = 5,
     settings: Annotated[Reading, FLAT] = Reading(),
     as_json: AsJson = False,
 ) -> None:
     """Show what was read from a lexicon, and count its homophones."""
     found = api.inspect(lexicon, settings=settings)
-    print(_json(vars(found)) if as_json else text.describe_lexicon(found))
+    if as_json:
+        print(to_json(vars(found[0]) if len(found) == 1 else [vars(each) for each in found]))
+    else:
+        print(*(audit.describe_lexicon(each, max(groups, 0)) for each in found), sep="\n\n")
 
 
 @app.command(sort_key=2)
@@ -87,7 +90,7 @@ def train(
     """Fit a model to a lexicon, and save it."""
     fit = api.train(lexicon, out=out, settings=settings, execution=execution)
     sentence = f"Bits per word: {fit.train_bits:.4f} train, {fit.dev_bits:.4f} dev, {fit.test_bits:.4f} test"
-    print(_json(vars(fit)) if as_json else sentence)
+    print(to_json(vars(fit)) if as_json else sentence)
 
 
 @app.command(sort_key=3)
@@ -102,7 +105,7 @@ def entropy(
 ) -> None:
     """Give a model's Rényi and Shannon entropies."""
     result = api.entropy(model, out=out, settings=settings, execution=execution)
-    print(_json(result.figures()) if as_json else text.describe_entropy(result))
+    print(to_json(result.figures()) if as_json else text.describe_entropy(result))
 
 
 @app.command(sort_key=4)
@@ -117,7 +120,7 @@ def null(
 ) -> None:
     """Draw lexicons from a model, and count the homophones in each."""
     figures = api.null(model, settings=settings, out=out, execution=execution).attrs
-    print(_json(figures) if as_json else text.describe_null(figures))
+    print(to_json(figures) if as_json else text.describe_null(figures))
 
 
 @app.command(sort_key=5)
@@ -127,7 +130,7 @@ def score(
     *pronunciation: Annotated[str, Parameter(help='Phones separated by spaces, in quotes: "K AE T".')],
     file: Annotated[Path | None, Parameter(help="A table with a `pronunciation` column, to score instead.")] = None,
     out: TablePath = None,
-    settings: Annotated[Reading, FLAT] = Reading(),
+    settings: Annotated[Decoding, FLAT] = Decoding(),
     execution: Where = Execution(),
     as_json: AsJson = False,
 ) -> None:
@@ -176,24 +179,11 @@ def replicate(
 ) -> None:
     """Recompute the paper's Table 1 from the authors' checkpoints."""
     table = api.replicate(folder, settings=settings, execution=execution)
-    print(_json(table.to_dict("records")) if as_json else table_one.replication_table(table))
+    print(to_json(table.to_dict("records")) if as_json else table_one.replication_table(table))
 
 
 def _show_words(table: Any, out: str | None, as_json: bool) -> None:
     if out:
-        print(_json({"words": len(table), "out": out}) if as_json else f"Wrote {len(table):,} words to {out}.")
+        print(to_json({"words": len(table), "out": out}) if as_json else f"Wrote {len(table):,} words to {out}.")
     else:
-        print(_json(table.to_dict("records")) if as_json else text.list_words(table))
-
-
-def _json(value: Any) -> str:
-    return json.dumps(_finite(value), indent=2, ensure_ascii=False)
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no infinity and no NaN."""
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+        print(to_json(table.to_dict("records")) if as_json else text.list_words(table))

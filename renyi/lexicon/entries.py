@@ -2,21 +2,23 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from renyi.lexicon.source import Drops
 
 SPLITS = ("train", "dev", "test")
 
 
 def count_pairs(entries_by_form: Mapping[str, int]) -> int:
     """The number of unordered pairs of entries that share a form."""
-    return sum(count * (count - 1) // 2 for count in entries_by_form.values())
+    return sum(count * (count - 1) for count in entries_by_form.values()) // 2
 
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Entries, as parallel tuples. A form is a string of phones, joined by single spaces."""
+    """Entries, as parallel sequences. A form is a string of phones, joined by single spaces."""
 
     name: str
     words: tuple[str, ...]
@@ -24,8 +26,13 @@ class Lexicon:
     entry_definition: str
     splits: tuple[str, ...] | None = None
     """Each entry's part in `SPLITS`, where the source fixes them."""
-    dropped: Mapping[str, int] = field(default_factory=dict)
-    """The number of rows that were left out, by reason."""
+    lines: Sequence[int] = ()
+    details: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Each entry's gloss, frequency and part of speech, where the source has them."""
+    rows_read: int = 0
+    drops: Drops = field(default_factory=Drops)
+    blind_spot: str | None = None
+    """Why the source cannot show all of the language's homophones."""
     has_complex_words: bool = False
     """Whether it is known to hold affixed or compound words."""
 
@@ -41,10 +48,28 @@ class Lexicon:
         return count_pairs(self.entries_by_form)
 
     @cached_property
+    def phone_counts(self) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for start in range(0, len(self), 5_000):
+            counts.update(" ".join(self.forms[start : start + 5_000]).split())
+        return counts
+
+    @property
     def phones(self) -> tuple[str, ...]:
-        return tuple(sorted(set(" ".join(self.entries_by_form).split())))
+        return tuple(sorted(self.phone_counts))
 
     @cached_property
     def sha256(self) -> str:
         """A hash of the entries, however their file was saved."""
         return hashlib.sha256(repr((self.words, self.forms, self.splits)).encode()).hexdigest()
+
+    def take(self, entries: Sequence[int], name: str) -> "Lexicon":
+        return replace(
+            self,
+            name=name,
+            words=tuple(self.words[entry] for entry in entries),
+            forms=tuple(self.forms[entry] for entry in entries),
+            splits=self.splits and tuple(self.splits[entry] for entry in entries),
+            lines=[self.lines[entry] for entry in entries],
+            details={column: [cells[entry] for entry in entries] for column, cells in self.details.items()},
+        )

@@ -1,11 +1,28 @@
-"""Pronunciations as people type them."""
+"""Phones as people type them: cleaning, segmenting IPA, and telling stress and tone from the rest."""
 
 import re
 import unicodedata
 
+STRESS_MARKS = "ˈˌ"
+ARPABET_VOWELS = frozenset("AA AE AH AO AW AX AXR AY EH ER EY IH IX IY OW OY UH UW UX".split())  # noqa: SIM905
+ARPABET = ARPABET_VOWELS | frozenset("B CH D DH DX F G HH JH K L M N NG P R S SH T TH V W Y Z ZH".split())  # noqa: SIM905
+
+_TONE_LETTERS = "˥˦˧˨˩꜒꜓꜔꜕꜖⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉⁻ꜛꜜ↑↓↗↘"
+_TONE_DIACRITICS = "\u0300\u0301\u0302\u0304\u030b\u030c\u030f\u1dc4-\u1dc9"
+_TIES = "\u035c\u0361"
+_BOUNDARIES = ".‿|‖-‐+#_"
+# Combining marks other than ties, and the modifier letters that follow their phone: length, aspiration and so on.
+_MARKS = "\u0300-\u035b\u035d-\u0360\u0362-\u036f\u1ab0-\u1aff\u1dc0-\u1dff:ːˑʰ-ʸʼˀˁ˔˕˞ˠ-ˤⁿᴬ-ᵪᶛ-ᶿ"
+
+_SEGMENT = re.compile(
+    f"[{STRESS_MARKS}]|[{_TONE_LETTERS}]+|[0-9]+|"
+    f"[ⁿᵐᵑᶮᶬᶯᶰʰˀ]?[^\\s{_TIES}{STRESS_MARKS}](?:[{_MARKS}]|[{_TIES}][^\\W\\d{_TONE_LETTERS}{STRESS_MARKS}])*"
+)
+_TONE = re.compile(f"[{_TONE_LETTERS}{_TONE_DIACRITICS}]")
 _ENCLOSED = re.compile(r"/([^/]*)/|\[([^\[\]]*)\]")
 # These come along with text pasted from a web page. Joiners stay, since some scripts spell with them.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_NO_BOUNDARIES = str.maketrans(_BOUNDARIES, " " * len(_BOUNDARIES), "()")
 
 
 def clean_text(text: str) -> str:
@@ -16,8 +33,24 @@ def clean_text(text: str) -> str:
 
 
 def parse_form(pronunciation: str) -> str:
-    """The form that a pronunciation denotes: `/k æ t/` and `k  æ t` are both `k æ t`."""
+    """The text of a pronunciation: `/k æ t/` and `k  æ t` are both `k æ t`."""
     form = clean_text(pronunciation)
     if form[:1] in "/[" and (enclosed := _ENCLOSED.fullmatch(form)):
         return (enclosed[1] or enclosed[2] or "").strip()
     return form
+
+
+def segment_ipa(text: str) -> list[str]:
+    """A phone is a letter with its diacritics and modifiers, or two such joined by a tie bar.
+
+    A stress mark and a run of tone letters are each a token. Boundaries go, and optional sounds in brackets stay.
+    """
+    return _SEGMENT.findall(text.translate(_NO_BOUNDARIES))
+
+
+def without_tone(phone: str) -> str:
+    return unicodedata.normalize("NFC", _TONE.sub("", unicodedata.normalize("NFD", phone)))
+
+
+def is_arpabet(phone: str) -> bool:
+    return phone.upper() in ARPABET or (phone[-1] in "012" and phone[:-1].upper() in ARPABET_VOWELS)

@@ -1,156 +1,151 @@
-"""Named columns from a table, as people save one."""
+"""Named columns from a table, as people save one: delimited text, a workbook, Parquet or a DataFrame."""
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from renyi.errors import RenyiError
+from renyi.lexicon.files import File
 from renyi.lexicon.phones import clean_text
+from renyi.lexicon.typed_tables import WORKBOOKS, read_frame, read_parquet, read_sheets
 
 _SEPARATORS = "\t,;|"
 _MAX_TITLE_LINES = 50
 
+Record = tuple[int, list[str]]
+"""A row's line number, from 1, and its cells."""
+
 
 @dataclass(frozen=True)
 class Table:
-    path: Path
-    columns: dict[str, list[str]]
+    columns: dict[str, Sequence[str]]
+    """By `column_name`."""
     lines: Sequence[int]
-    """Where each row starts in the file, from 1."""
-
-    def error(self, row: int, problem: str) -> RenyiError:
-        return _line_error(self.path, self.lines[row], problem)
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise RenyiError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+def column_name(cell: str) -> str:
+    """Case, spacing and underscores do not matter in a header."""
+    return clean_text(cell.replace("_", " ")).casefold().replace(" ", "_")
 
 
-def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = (), *, encoding: str) -> Table:
-    """The named columns of a Parquet or delimited file, as text. Empty rows are skipped."""
-    data = read_bytes(path)
-    if path.suffix.lower() == ".parquet":
-        return _read_parquet(path, data, required, optional)
-    text = _decode(path, data, encoding)
-    start, separator, header = _find_header(path, text, required)
-    positions = _locate(path, header, required, optional)
-    try:
-        return _read_rows(path, _records(path, text, start, separator, csv.QUOTE_MINIMAL), header, positions)
-    except _QuotingError:
-        if separator != "\t":
-            raise
-        # Most tab-separated files are unquoted, and in SAMPA a " marks stress.
-        return _read_rows(path, _records(path, text, start, separator, csv.QUOTE_NONE), header, positions)
+def read_table(
+    file: File, required: Sequence[str], *, own_encoding: str = "utf-8", sheet: str | None = None, hint: str = ""
+) -> Table:
+    """Every column, as text. Title lines and empty rows are skipped. `hint` says what to do about a missing column."""
+    layout = _Layout(file.path, [column_name(name) for name in required], hint)
+    if file.suffix == ".parquet":
+        return layout.from_columns(*read_parquet(file))
+    if file.suffix in WORKBOOKS:
+        return layout.from_sheets(read_sheets(file), sheet)
+    return layout.from_text(file.text(own_encoding))
+
+
+def table_of_frame(frame: Any, path: Path, required: Sequence[str], hint: str) -> Table:
+    return _Layout(path, [column_name(name) for name in required], hint).from_columns(*read_frame(frame, path))
 
 
 class _QuotingError(RenyiError):
-    def __init__(self, path: Path, line: int) -> None:
-        problem = 'a " opens a cell and does not close it. Quote the whole cell and double the ", as in """a".'
-        super().__init__(*_line_error(path, line, problem).args)
+    pass
 
 
-def _line_error(path: Path, line: int, problem: str) -> RenyiError:
-    return RenyiError(f"{path}, line {line}: {problem}")
+@dataclass(frozen=True)
+class _Layout:
+    path: Path
+    required: list[str]
+    hint: str
 
+    def from_columns(self, header: list[str], columns: list[list[str]]) -> Table:
+        positions = self._locate(header)
+        return Table({name: columns[at] for name, at in positions.items()}, range(1, len(columns[0]) + 1))
 
-def _decode(path: Path, data: bytes, encoding: str) -> str:
-    try:
-        return data.decode(encoding).removeprefix("\ufeff")
-    except LookupError as error:
-        raise RenyiError(f"--encoding {encoding} is unknown. Try utf-8, utf-16 or cp1252.") from error
-    except UnicodeError as error:
-        raise RenyiError(
-            f"{path} is not {encoding} text. Save it as CSV in UTF-8, or name its encoding, "
-            "as in --encoding utf-16 or --encoding cp1252."
-        ) from error
+    def from_sheets(self, sheets: dict[str, list[list[str]]], chosen: str | None) -> Table:
+        if chosen is not None and chosen not in sheets:
+            raise RenyiError(f"{self.path} has no sheet {chosen!r}. Give --sheet one of: {', '.join(sheets)}.")
+        names = [chosen] if chosen is not None else list(sheets)
+        fitting = [name for name in names if any(map(self._has_required, sheets[name][:_MAX_TITLE_LINES]))]
+        if len(fitting) > 1:
+            raise RenyiError(f"{self.path} has several tables. Give --sheet one of: {', '.join(fitting)}.")
+        records = list(enumerate(sheets[(fitting or names)[0]], 1))
+        start, header = self._find_header(records[:_MAX_TITLE_LINES])
+        return self._collect(records[start:], header)
 
+    def from_text(self, text: str) -> Table:
+        separator_of = {}
+        candidates = []
+        for number, line in enumerate(islice(io.StringIO(text[: 2**20]), _MAX_TITLE_LINES), 1):
+            for separator in _SEPARATORS:
+                cells = next(csv.reader([line[:100_000].strip("\n")], delimiter=separator, skipinitialspace=True))
+                candidates.append((number, cells))
+                separator_of[number, tuple(cells)] = separator
+        start, header = self._find_header(candidates)
+        separator = separator_of[start, tuple(header)] if len(header) > 1 else "\t"
+        try:
+            return self._collect(self._parse(text, start, header, separator, csv.QUOTE_MINIMAL), header)
+        except _QuotingError:
+            if separator != "\t":
+                raise
+            # Most tab-separated files are unquoted, and in SAMPA a " marks stress.
+            return self._collect(self._parse(text, start, header, separator, csv.QUOTE_NONE), header)
 
-def _column_name(cell: str) -> str:
-    return clean_text(cell).casefold()
+    def _has_required(self, cells: list[str]) -> bool:
+        return set(self.required) <= set(map(column_name, cells))
 
+    def _find_header(self, candidates: Iterable[Record]) -> Record:
+        """The first that names the most required columns."""
+        filled = [(number, cells) for number, cells in candidates if any(cells)]
+        if not filled:
+            raise RenyiError(f"{self.path} is empty. It needs a header with {' and '.join(self.required)}, then rows.")
+        wanted = set(self.required)
+        return max(filled, key=lambda found: (len(wanted & set(map(column_name, found[1]))), len(found[1]) > 1))
 
-def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[int, str, list[str]]:
-    """The first line that names the most required columns: its number, its separator and its cells."""
-    lines = enumerate(islice(io.StringIO(text, newline=None), _MAX_TITLE_LINES), 1)
-    candidates = [
-        (number, separator, cells)
-        for number, line in lines
-        for separator in _SEPARATORS
-        if any(cells := next(csv.reader([line[:100_000].strip("\n")], delimiter=separator, skipinitialspace=True)))
-    ]
-    if not candidates:
-        raise RenyiError(f"{path} is empty. It needs a header with {' and '.join(required)}, then the rows.")
-    return max(
-        candidates,
-        key=lambda found: (len(set(required) & set(map(_column_name, found[2]))), len(found[2]) > 1),
-    )
+    def _locate(self, header: list[str]) -> dict[str, int]:
+        names = [column_name(cell) for cell in header]
+        if missing := [name for name in self.required if name not in names]:
+            found = ", ".join(repr(cell[:30]) for cell in header[:10])
+            raise RenyiError(
+                f"{self.path} has no column {' or '.join(map(repr, missing))}; its header reads {found}. "
+                f"{self.hint or 'Add that column.'}"
+            )
+        if repeated := [name for name in self.required if names.count(name) > 1]:
+            raise RenyiError(f"{self.path} has two columns named {repeated[0]!r}. Rename or remove one.")
+        return {name: names.index(name) for name in names if name}
 
-
-def _locate(path: Path, header: list[str], required: Sequence[str], optional: Sequence[str]) -> dict[str, int]:
-    names = [_column_name(cell) for cell in header]
-    if missing := [name for name in required if name not in names]:
-        found = ", ".join(repr(cell[:30]) for cell in header[:10])
-        raise RenyiError(
-            f"{path} has no column {' or '.join(map(repr, missing))}; its header reads {found}. "
-            f"Give it a header row that names {' and '.join(required)}."
-        )
-    wanted = [name for name in (*required, *optional) if name in names]
-    if repeated := [name for name in wanted if names.count(name) > 1]:
-        raise RenyiError(f"{path} has two columns named {repeated[0]!r}. Rename or remove one.")
-    return {name: names.index(name) for name in wanted}
-
-
-def _records(path: Path, text: str, start: int, separator: str, quoting: int) -> Iterator[tuple[int, list[str]]]:
-    """The non-empty rows after line `start`, each with its line number."""
-    lines = islice(io.StringIO(text, newline=None), start, None)
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
-    line = start + 1
-    try:
-        for cells in reader:
-            if "".join(cells).strip():
+    def _parse(self, text: str, start: int, header: list[str], separator: str, quoting: Any) -> Iterator[Record]:
+        one_line_cells = [self._locate(header)[name] for name in self.required]
+        lines = islice(io.StringIO(text), start, None)
+        reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+        line = start + 1
+        try:
+            for cells in reader:
+                following = start + reader.line_num + 1
+                if following > line + 1 and any("\n" in "".join(cells[at : at + 1]).strip() for at in one_line_cells):
+                    raise csv.Error
                 yield line, cells
-            line = start + reader.line_num + 1
-    except csv.Error as error:
-        raise _QuotingError(path, line) from error
+                line = following
+        except csv.Error as error:
+            raise _QuotingError(
+                f'{self.path}, line {line}: a " opens a cell and does not close it on that line, or a cell is '
+                'far too long. Quote the whole cell and double any " inside it.'
+            ) from error
 
-
-def _read_rows(
-    path: Path, records: Iterator[tuple[int, list[str]]], header: list[str], positions: dict[str, int]
-) -> Table:
-    columns: dict[str, list[str]] = {name: [] for name in positions}
-    lines = []
-    for line, cells in records:
-        if len(cells) != len(header):
-            if "".join(cells[len(header) :]).strip():
-                problem = f"it has {len(cells)} cells, and the header {len(header)}."
-                raise _line_error(path, line, f"{problem} Quote any cell that holds the separator.")
-            cells += [""] * (len(header) - len(cells))
-        if cells == header:  # two files, joined end to end
-            continue
-        for name, position in positions.items():
-            if "\n" in cells[position].strip():
-                raise _QuotingError(path, line)
-            columns[name].append(cells[position])
-        lines.append(line)
-    return Table(path, columns, lines)
-
-
-def _read_parquet(path: Path, data: bytes, required: Sequence[str], optional: Sequence[str]) -> Table:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        table = pq.ParquetFile(pa.BufferReader(data)).read()
-        columns = {
-            name: table.column(position).cast(pa.string()).fill_null("").to_pylist()
-            for name, position in _locate(path, table.column_names, required, optional).items()
-        }
-    except (pa.ArrowException, OSError) as error:
-        raise RenyiError(f"{path} is not a Parquet table with columns of text: {error}") from error
-    return Table(path, columns, range(1, table.num_rows + 1))
+    def _collect(self, records: Iterable[Record], header: list[str]) -> Table:
+        positions, width = self._locate(header), len(header)
+        flat: list[str] = []  # a list for each row would keep the garbage collector busy
+        lines = []
+        for line, cells in records:
+            if cells == header or not "".join(cells).strip():  # the header recurs where files were joined
+                continue
+            if len(cells) != width:
+                if "".join(cells[width:]).strip():
+                    raise RenyiError(
+                        f"{self.path}, line {line}: it has {len(cells)} cells, and the header {width}. "
+                        "Quote any cell that holds the separator."
+                    )
+                cells = list(islice(chain(cells, [""] * width), width))
+            flat += cells
+            lines.append(line)
+        return Table({name: flat[at::width] for name, at in positions.items()}, lines)

@@ -13,6 +13,10 @@ from renyi.measure.sample_entropy import sample_entropy
 LEVEL = 0.01
 POWER = 0.9
 
+_MARGIN_TOWARDS_FEWER = 0.03
+_SIZES = (300, 1_500, 3_000, 4_500, 7_000, 30_000)
+_MARGINS_TOWARDS_MORE = (1.5, 0.75, 0.55, 0.3, 0.1, 0.05)  # the first is a guess, below the sizes studied
+
 Verdict = Literal["fewer", "more", "consistent", "inconclusive"]
 
 
@@ -32,7 +36,7 @@ def margins(entries: int) -> tuple[float, float]:
     A fit is smoother than its truth, and what it misses looks like extra homophones. The margins cover the biases
     that jobs/calibration-tuning.toml measures.
     """
-    return 0.03, max(0.3 * (1500 / entries) ** 0.75, 0.05)
+    return _MARGIN_TOWARDS_FEWER, float(np.interp(math.log(entries), np.log(_SIZES), _MARGINS_TOWARDS_MORE))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from renyi.errors import RenyiError
-from renyi.lexicon.table import read_bytes
+from renyi.lexicon.files import read_bytes
 from renyi.models.file import ModelFile, damaged_model
 from renyi.models.network import Network
 from renyi.models.ngram import BEFORE_WORD, ngram_file

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from renyi.errors import RenyiError
-from renyi.lexicon.table import read_bytes
+from renyi.lexicon.files import read_bytes
 from renyi.models.authors import read_checkpoint
 from renyi.models.file import ModelFile
 from renyi.models.lstm import Lstm

@@ -1,21 +1,12 @@
 """The models' sizes and training recipes."""
 
-from typing import Literal, TypeVar
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from renyi.settings import Settings
 
 ModelKind = Literal["lstm", "ngram", "kneser-ney"]
-S = TypeVar("S", bound="Settings")
-
-
-class Settings(BaseModel):
-    """Frozen, and strict about unknown keys. A field's docstring is its help on the command line."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
-
-    def only(self, part: type[S]) -> S:
-        """The fields that `part` has, and no others."""
-        return part(**{name: getattr(self, name) for name in part.model_fields})
 
 
 class NgramSettings(Settings):

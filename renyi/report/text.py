@@ -14,9 +14,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from renyi.study.entropy import Entropy
-    from renyi.study.inspection import Inspection
-
-_WORDS_SHOWN = 8
 
 
 def printable(text: str) -> str:
@@ -51,23 +48,6 @@ def interval(lower: float, upper: float, digits: int) -> str:
     step = Decimal(10) ** -digits
     high = "∞" if upper == math.inf else f"{Decimal(upper).quantize(step, ROUND_CEILING):f}"
     return f"[{Decimal(lower).quantize(step, ROUND_FLOOR):f}, {high}]"
-
-
-def describe_lexicon(found: Inspection) -> str:
-    rows = [
-        ("Lexicon", found.lexicon),
-        ("An entry is", found.entry_definition),
-        ("Entries", f"{found.entries:,}"),
-        ("Distinct forms", f"{found.forms:,}"),
-        ("Homophone pairs", f"{found.pairs:,}"),
-        ("Sample Rényi entropy R", f"{found.sample_entropy:.4f} bits" if found.pairs else "∞ (no homophones)"),
-        ("Rows dropped", ", ".join(f"{count:,} ({reason})" for reason, count in found.dropped.items()) or "none"),
-        (f"Phones ({len(found.phones)})", " ".join(found.phones)),
-    ]
-    for rank, (form, words) in enumerate(found.largest_groups.items()):
-        more = f" and {len(words) - _WORDS_SHOWN:,} more" if len(words) > _WORDS_SHOWN else ""
-        rows.append(("" if rank else "Largest groups", f"/{form}/: {', '.join(words[:_WORDS_SHOWN])}{more}"))
-    return grid(rows, left=2)
 
 
 def describe_entropy(entropy: Entropy) -> str:

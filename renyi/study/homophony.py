@@ -1,28 +1,26 @@
 """The whole study: every lexicon, with every model and seed."""
 
 import itertools
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from renyi.errors import RenyiError
 from renyi.lexicon.entries import Lexicon
-from renyi.lexicon.sources import read_lexicon
 from renyi.measure.calibrated import Effect
 from renyi.models.splits import Splits, split_lexicon
 from renyi.runtime.crew import Crew
 from renyi.runtime.shard import Plan
+from renyi.serialising import to_json
 from renyi.study.analysis import Analysis, analyse
 from renyi.study.fitting import Method, fit
-from renyi.study.inspection import Inspection
+from renyi.study.inspection import Inspection, counts
+from renyi.study.lexicons import file_name
 from renyi.study.refitting import Refits, refit
-from renyi.study.results import ladder_table, null_table, refits_table, to_parquet
-from renyi.study.settings import MAX_WORDS, Accuracy, EntropySettings, NullSettings, StudySettings
+from renyi.study.results import FORMAT_VERSION, entries_table, ladder_table, null_table, refits_table, to_parquet
+from renyi.study.settings import Accuracy, EntropySettings, NullSettings, StudySettings
 from renyi.study.verdicts import Evidence, judge, needs_refits, objection
 
 
@@ -44,27 +42,9 @@ class Outcome(NamedTuple):
     refits: Refits | None
 
 
-def read_lexicons(sources: Sequence[str | Path], settings: StudySettings) -> list[Lexicon]:
-    """Files of the same name in different folders go by their whole paths."""
-    lexicons = [read_lexicon(source, encoding=settings.encoding) for source in sources]
-    if settings.complex_words:
-        lexicons = [replace(lexicon, has_complex_words=True) for lexicon in lexicons]
-    uses = Counter(_file_name(lexicon.name) for lexicon in lexicons)
-    lexicons = [
-        replace(lexicon, name=str(source)) if uses[_file_name(lexicon.name)] > 1 else lexicon
-        for lexicon, source in zip(lexicons, sources, strict=True)
-    ]
-    name, count = Counter(_file_name(lexicon.name) for lexicon in lexicons).most_common(1)[0]
-    if count > 1:
-        raise RenyiError(f"Two lexicons would both be stored as {name}. Give each once, under its own name.")
-    return lexicons
-
-
 def list_cases(lexicons: Sequence[Lexicon], settings: StudySettings) -> list[Case]:
     cases = []
     for lexicon, seed in itertools.product(lexicons, settings.seed):
-        if len(lexicon) > MAX_WORDS:
-            raise RenyiError(f"{lexicon.name} has {len(lexicon):,} entries, and the limit is {MAX_WORDS:,}.")
         splits = split_lexicon(lexicon, seed=seed, distinct_forms=settings.protocol == "paper")
         cases += [Case(lexicon, Method.choose(kind, settings, splits), seed, splits) for kind in settings.model]
     return cases
@@ -92,14 +72,15 @@ def summarise(outcomes: Sequence[Outcome], settings: StudySettings) -> pd.DataFr
             case.lexicon,
             (case.method.kind, case.seed),
             refits and Effect.against(*refits, len(case.lexicon)),
-            objection(case.method, case.splits, settings),
+            objection(case.lexicon, case.method, case.splits, settings),
         )
         for case, _, refits in outcomes
     ]
     rows = [
         case.identity
         | {"protocol": settings.protocol, "entry_definition": case.lexicon.entry_definition}
-        | Inspection.of(case.lexicon).counts()
+        | counts(case.lexicon)
+        | {"rows_dropped": case.lexicon.drops.counts.total()}
         | analysis.figures(case.lexicon.pairs, paper=settings.protocol == "paper")
         | verdict
         | {"model_file": _model_file(case)}
@@ -123,9 +104,11 @@ def result_files(outcomes: Sequence[Outcome], summary: pd.DataFrame) -> dict[str
     return files | {"summary.parquet": to_parquet(summary)}
 
 
+def audit_files(lexicons: Sequence[Lexicon], audits: Sequence[Inspection]) -> dict[str, bytes]:
+    entries = pd.concat([entries_table(lexicon) for lexicon in lexicons], ignore_index=True)
+    audit = {"format_version": FORMAT_VERSION, "lexicons": [vars(found) for found in audits]}
+    return {"entries.parquet": to_parquet(entries), "audit.json": to_json(audit).encode()}
+
+
 def _model_file(case: Case) -> str:
-    return f"models/{_file_name(case.lexicon.name)}-{case.method.kind}-{case.seed}.safetensors"
-
-
-def _file_name(name: str) -> str:
-    return re.sub(r'[\x00-\x20./\\:*?"<>|]+', "_", name).strip("_").casefold()[-60:]
+    return f"models/{file_name(case.lexicon.name)}-{case.method.kind}-{case.seed}.safetensors"

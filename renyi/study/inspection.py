@@ -1,47 +1,85 @@
-"""What a lexicon holds, which needs no model."""
+"""The audit of a lexicon, which needs no model."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
+from renyi.lexicon import audit
 from renyi.lexicon.entries import Lexicon
+from renyi.lexicon.formats.celex import LANGUAGES
+from renyi.lexicon.reading import Counted
 from renyi.measure.sample_entropy import sample_entropy
-
-_GROUPS_SHOWN = 5
 
 
 @dataclass(frozen=True)
 class Inspection:
     lexicon: str
+    format: str
     entry_definition: str
+    blind_spot: str | None
+    """Why the source cannot show all of the language's homophones."""
+    rows: int
     entries: int
     forms: int
     pairs: int
     sample_entropy: float
     """R in bits, which is infinite where there is no pair."""
+    same_headword_share: float | None
+    """The share of the pairs whose entries are spelled alike."""
     dropped: dict[str, int]
-    phones: tuple[str, ...]
-    largest_groups: dict[str, list[str]]
-    """The forms with the most entries, and those entries' words."""
+    dropped_examples: dict[str, list[dict[str, Any]]]
+    phones: dict[str, int]
+    rare_phones: list[str]
+    look_alike_phones: list[list[str]]
+    alternatives: dict[str, dict[str, float]]
+    """The counts under each other choice that changes them, by its flag."""
+    published: dict[str, float] | None
+    """For CELEX, the paper's figures."""
+    groups: dict[str, list[dict[str, Any]]]
+    """The entries of each form that has several, the largest group first."""
 
     @classmethod
-    def of(cls, lexicon: Lexicon) -> Self:
-        largest = lexicon.entries_by_form.most_common(_GROUPS_SHOWN)
-        groups: dict[str, list[str]] = {form: [] for form, count in largest if count > 1}
-        for word, form in zip(lexicon.words, lexicon.forms, strict=True):
-            if form in groups:
-                groups[form].append(word)
+    def of(cls, counted: Counted) -> Self:
+        lexicon = counted.lexicon
+        own, groups = counts(lexicon), audit.homophone_groups(lexicon)
+        alternatives = {flag: counts(other) for flag, other in audit.other_counts(counted.counter)}
         return cls(
             lexicon=lexicon.name,
+            format=counted.format,
             entry_definition=lexicon.entry_definition,
-            entries=len(lexicon),
-            forms=len(lexicon.entries_by_form),
-            pairs=lexicon.pairs,
-            sample_entropy=float(sample_entropy(lexicon.pairs, len(lexicon))),
-            dropped=dict(lexicon.dropped),
-            phones=lexicon.phones,
-            largest_groups=groups,
+            blind_spot=lexicon.blind_spot,
+            rows=lexicon.rows_read,
+            **own,
+            same_headword_share=audit.same_headword_pairs(lexicon, groups) / lexicon.pairs if lexicon.pairs else None,
+            dropped=dict(lexicon.drops.counts),
+            dropped_examples={
+                reason: [row._asdict() for row in rows] for reason, rows in lexicon.drops.examples.items()
+            },
+            phones=dict(lexicon.phone_counts.most_common()),
+            rare_phones=audit.rare_phones(lexicon),
+            look_alike_phones=audit.look_alike_phones(lexicon),
+            alternatives={flag: other for flag, other in alternatives.items() if other != own},
+            published=_published(counted),
+            groups={form: [audit.describe_entry(lexicon, entry) for entry in group] for form, group in groups.items()},
         )
 
-    def counts(self) -> dict[str, float]:
-        counts = {name: getattr(self, name) for name in ("entries", "forms", "pairs", "sample_entropy")}
-        return counts | {"rows_dropped": sum(self.dropped.values())}
+
+def counts(lexicon: Lexicon) -> dict[str, Any]:
+    return {
+        "entries": len(lexicon),
+        "forms": len(lexicon.entries_by_form),
+        "pairs": lexicon.pairs,
+        "sample_entropy": float(sample_entropy(lexicon.pairs, len(lexicon))),
+    }
+
+
+def _published(counted: Counted) -> dict[str, float] | None:
+    if counted.format != "celex":
+        return None
+    language = next(each for each in LANGUAGES.values() if each.name == counted.counter.source.language)
+    if counted.counter.reading.morphology == "multi":
+        return {"sample_entropy": language.multi_sample_entropy}
+    return {
+        "entries": language.mono_entries,
+        "forms": language.mono_forms,
+        "sample_entropy": language.mono_sample_entropy,
+    }

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from renyi.errors import RenyiError
+from renyi.lexicon.formats.celex import LANGUAGES, Language
 from renyi.models.authors import read_scored_words
 from renyi.models.forms import Forms
 from renyi.models.loading import read_model
@@ -19,13 +20,6 @@ from renyi.study.settings import EntropySettings, NullSettings, ReplicateSetting
 from renyi.study.subject import Subject
 
 
-class Language(NamedTuple):
-    name: str
-    entries: int
-    """Not printed in the paper: it is the size for which the authors' null values are whole numbers of pairs."""
-    sample_entropy: float
-
-
 class Published(NamedTuple):
     train_bits: float
     test_bits: float
@@ -34,11 +28,6 @@ class Published(NamedTuple):
     null_mean: float
 
 
-LANGUAGES = {
-    "eng": Language("English", 7_212, 15.02),
-    "deu": Language("German", 6_485, 15.67),
-    "nld": Language("Dutch", 9_803, 14.60),
-}
 TABLE_1 = {
     ("eng", "ngram"): Published(13.61, 28.10, 30.45, 13.89, 13.90),
     ("eng", "lstm"): Published(18.75, 19.89, 26.46, 14.77, 14.77),
@@ -61,10 +50,12 @@ def find_checkpoints(folder: Path) -> list[Checkpoint]:
     checkpoints, paths = [], sorted(folder.resolve().rglob("model.tch"))
     for (code, kind), published in TABLE_1.items():
         if path := next((path for path in paths if path.match(f"{code}/mono/pos_keep/{kind}/*")), None):
-            file, language = read_model(path), LANGUAGES[code]
+            file, language = read_model(path), next(each for each in LANGUAGES.values() if each.code == code)
             words = read_scored_words(path.with_name("losses.pckl")).values()
             splits = Splits(file.phones, *(Forms.encode(list(part), file.phones) for part in words))
-            checkpoints.append(Checkpoint(language, published, Subject(f"{language.name} {kind}", file), splits))
+            checkpoints.append(
+                Checkpoint(language, published, Subject(f"{language.name.title()} {kind}", file), splits)
+            )
     if not checkpoints:
         raise RenyiError(
             f"{folder} holds no checkpoint such as eng/mono/pos_keep/lstm/model.tch. "
@@ -80,15 +71,15 @@ def replicate(checkpoints: list[Checkpoint], settings: ReplicateSettings, crew: 
 def _replicate_row(checkpoint: Checkpoint, settings: ReplicateSettings, crew: Crew) -> Plan[dict[str, object]]:
     language = checkpoint.language
     entropy = EntropySettings(seed=settings.seed, delta=settings.delta)
-    null = NullSettings(seed=settings.seed, size=language.entries, lexicons=settings.lexicons)
+    null = NullSettings(seed=settings.seed, size=language.mono_entries, lexicons=settings.lexicons)
     analysis = yield from analyse(checkpoint.subject, checkpoint.splits, entropy, null, crew)
     # CELEX is not among the released files, so its pairs come from the published R, to within 0.4%.
-    pairs = round(math.comb(language.entries, 2) * 2**-language.sample_entropy)
+    pairs = round(math.comb(language.mono_entries, 2) * 2**-language.mono_sample_entropy)
     return {
-        "lexicon": language.name,
+        "lexicon": language.name.title(),
         "model": checkpoint.subject.file.kind,
-        "entries": language.entries,
-        "sample_entropy": language.sample_entropy,
+        "entries": language.mono_entries,
+        "sample_entropy": language.mono_sample_entropy,
         **analysis.figures(pairs, paper=True),
         **{f"published_{name}": value for name, value in checkpoint.published._asdict().items()},
     }

@@ -14,10 +14,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from renyi.lexicon.entries import Lexicon
 from renyi.measure.bounds import Bounds
 from renyi.measure.monte_carlo import NullDistribution
 from renyi.runtime.crew import Crew
 from renyi.runtime.store import Store, write_keeping_old
+from renyi.serialising import to_json
 from renyi.study.entropy import Entropy
 from renyi.study.refitting import Refits
 from renyi.version import VERSION
@@ -30,6 +32,12 @@ def to_parquet(table: pd.DataFrame) -> bytes:
     table = table.copy(deep=False)
     table.attrs = table.attrs | {"format_version": FORMAT_VERSION}
     return table.to_parquet(index=False)
+
+
+def entries_table(lexicon: Lexicon) -> pd.DataFrame:
+    texts = pd.DataFrame({"word": lexicon.words, "pronunciation": lexicon.forms, **lexicon.details}, dtype="str")
+    homophones = [lexicon.entries_by_form[form] - 1 for form in lexicon.forms]
+    return texts.assign(line=lexicon.lines, homophones=homophones, lexicon=lexicon.name)
 
 
 def null_table(null: NullDistribution) -> pd.DataFrame:
@@ -70,7 +78,7 @@ def publish(store: Store, files: dict[str, bytes], manifest_name: str, descripti
         "files": list(files),
         **_provenance(crew),
     }
-    files = files | {manifest_name: json.dumps(manifest, indent=2, ensure_ascii=False).encode()}
+    files = files | {manifest_name: to_json(manifest).encode()}
     for name, data in files.items():
         store.write(f"{run}/{name}", data)
 

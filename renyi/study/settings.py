@@ -7,9 +7,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, ValidationError, field_validator, model_validator
 
 from renyi.errors import RenyiError
-from renyi.lexicon.sources import BUILT_IN
-from renyi.lexicon.table import read_bytes
-from renyi.models.settings import LstmSettings, ModelKind, NgramSettings, Settings
+from renyi.lexicon.built_in import BUILT_IN
+from renyi.lexicon.files import read_bytes
+from renyi.lexicon.settings import Reading
+from renyi.models.settings import LstmSettings, ModelKind, NgramSettings
+from renyi.settings import Settings
 
 DEFAULT_TOLERANCE = 1e-3
 DEFAULT_LEXICONS = 10_000
@@ -29,23 +31,18 @@ class Execution(Settings):
     """Where models compute. `auto` takes a GPU if there is one."""
 
 
-class Reading(Settings):
-    encoding: str = "utf-8"
-    """The text encoding of a table."""
-
-
 class Seeded(Settings):
     seed: int = Field(0, ge=0, lt=2**63)
     """Fixes every random choice."""
 
 
-class FitSettings(LstmSettings, NgramSettings, Reading):
+class FitSettings(LstmSettings, NgramSettings):
     protocol: Literal["default", "paper"] = "default"
     """`paper` follows the published procedure: training on distinct forms, δ = 1e-8, 1,000 null lexicons, and
     rejection when either tail is under 0.005."""
 
 
-class TrainSettings(FitSettings, Seeded):
+class TrainSettings(Reading, FitSettings, Seeded):
     model: ModelKind = "lstm"
     """The kind of model."""
 
@@ -101,7 +98,7 @@ class ReplicateSettings(Seeded):
     """Null lexicons to draw from each model."""
 
 
-class StudySettings(FitSettings, Accuracy):
+class StudySettings(Reading, FitSettings, Accuracy):
     model: tuple[ModelKind, ...] = Field(("lstm", "ngram"), min_length=1)
     """A kind of model to fit. Repeat it for several. `ngram` has Laplace smoothing."""
     seed: tuple[Annotated[int, Field(ge=0, lt=2**63)], ...] = Field((0,), min_length=1)
@@ -110,6 +107,10 @@ class StudySettings(FitSettings, Accuracy):
     """Null lexicons to draw from each model: 10,000, or 1,000 under the paper's protocol."""
     refits: int = Field(DEFAULT_REFITS, ge=0, le=10_000)
     """Lexicons to draw from the LSTM and fit again, for the verdict. With 0 there is no verdict."""
+    subsample: tuple[Annotated[int, Field(ge=1)], ...] = ()
+    """Also study this many entries of each larger lexicon, drawn at random. Repeat it for several sizes."""
+    trust_source: bool = False
+    """Give a verdict even for a source that cannot show all homophones, such as one keyed by spelling."""
     complex_words: bool = False
     """Declare that the lexicons hold affixed or compound words, so that the verdict warns of what that does."""
 
@@ -120,7 +121,7 @@ class StudySettings(FitSettings, Accuracy):
             raise ValueError("one refit has no spread, so give 0, or 2 or more")
         return refits
 
-    @field_validator("model", "seed", mode="before")
+    @field_validator("model", "seed", "subsample", "language", "where", "entry_columns", mode="before")
     @classmethod
     def _list_once_each(cls, values: Any) -> Any:
         values = values if isinstance(values, list | tuple) else [values]
@@ -148,6 +149,7 @@ def read_study(path: Path, overrides: StudySettings) -> tuple[tuple[str | Path, 
     names = names if isinstance(names, list) else [names]
     if not names:
         raise RenyiError(f'{path} names no lexicon. Add a line such as: lexicon = ["english"]')
+    keys |= {name: path.parent / str(keys[name]) for name in ("exclude", "profile") if name in keys}
     explicit = overrides.model_dump(exclude_unset=True)
     if explicit.keys() & {"delta", "tolerance"}:
         keys |= {"delta": None, "tolerance": None}

@@ -35,11 +35,13 @@ def needs_refits(method: Method, settings: StudySettings) -> bool:
     return method.kind == "lstm" and settings.protocol != "paper" and settings.refits > 0
 
 
-def objection(method: Method, splits: Splits, settings: StudySettings) -> str | None:
+def objection(lexicon: Lexicon, method: Method, splits: Splits, settings: StudySettings) -> str | None:
     if settings.protocol == "paper":
         return "No verdict: the paper's test ignores that the model was fitted, and rejects random lexicons too."
     if method.kind != "lstm":
         return "No verdict: this model has not passed the calibration study."
+    if lexicon.blind_spot and not settings.trust_source:
+        return f"No verdict: {lexicon.blind_spot}. --trust-source overrides this."
     if not settings.refits:
         return "No verdict: the test needs refits, and --refits is 0."
     if method.recipe != sized_recipe(splits.train):
@@ -82,6 +84,8 @@ def _caveats(lexicon: Lexicon, effect: Effect, verdict: str) -> list[str]:
         )
     if effect.refits < DEFAULT_REFITS:
         caveats.append(f"This verdict is unvalidated: the calibration study used {DEFAULT_REFITS} refits.")
+    if lexicon.blind_spot:
+        caveats.append(f"This verdict was asked for although {lexicon.blind_spot}.")
     if verdict == "inconclusive":
         caveats.append("The lexicon has too few homophones to tell chance from a doubling or a halving.")
     if verdict == "consistent":

@@ -36,6 +36,18 @@ def test_inspect(renyi, tmp_path):
     assert renyi("inspect none.tsv --json")["sample_entropy"] is None
 
 
+def test_inspect_shows_each_language_and_what_was_dropped(renyi, tmp_path):
+    (tmp_path / "two.csv").write_text(
+        "word,pronunciation,gloss,language\na,g a,one,x\nb,g a,two,x\nc,ɡ a,,x\nd,?,,x\ne,g a,,y\n"
+    )
+    assert [found["pairs"] for found in renyi("inspect two.csv --json")] == [1, 0]
+    printed = renyi("inspect two.csv --language x")
+    assert "/g a/: a ‘one’ (2), b ‘two’ (3)" in printed
+    assert "1, no pronunciation: d // (line 5)" in printed
+    assert "g (U+0067) and ɡ (U+0261)" in printed
+    assert "--language one of: x, y" in renyi("train two.csv --out m", fails=True)
+
+
 def test_train_then_entropy(renyi, tmp_path):
     fit = renyi("train invented.tsv --layers 1 --hidden-size 16 --learning-rate 0.02 --out lstm --json")
     assert 5 < fit["train_bits"] < 15 > fit["test_bits"]
@@ -100,7 +112,7 @@ def test_replicate_explains_the_h1_column(renyi):
         ("run invented.tsv --model gru", "gru"),
         ("run invented.tsv --delta 1", "between 0 and 1"),
         ("train invented.tsv --out .", "is a folder"),
-        ("inspect .", "Cannot read"),
+        ("inspect .", "not a CLDF dataset, nor CELEX"),
         ("entropy model --delta 0", "between 0 and 1"),
         ("entropy model --delta -0.5", "between 0 and 1"),
         ("entropy model --delta nan", "--delta cannot be nan"),

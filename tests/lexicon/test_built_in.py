@@ -3,7 +3,7 @@ from collections import Counter
 import build_english
 import pytest
 
-from renyi.lexicon.sources import read_lexicon
+from renyi.lexicon.reading import read_lexicon
 
 
 def entries(name):

@@ -44,7 +44,7 @@ def test_a_study_is_the_same_to_the_last_bit_with_0_1_and_2_workers(lexicon, tmp
         outputs.append({path.name: path.read_bytes() for path in [*out.glob("*.parquet"), *out.glob("models/*")]})
         assert len(list(out.glob("shards/*"))) > 30
         assert ("Ray actor" in (out / "manifest.json").read_text()) == (workers > 0)
-    assert len(outputs[0]) == 6
+    assert len(outputs[0]) == 7
     assert outputs[0] == outputs[1] == outputs[2]
     pd.testing.assert_frame_equal(summary, pd.read_parquet(out / "summary.parquet"))
 

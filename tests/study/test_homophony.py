@@ -92,6 +92,25 @@ def test_lexicons_of_one_name_are_kept_apart(run, lexicon, tmp_path):
         run(lexicon, lexicon)
 
 
+def test_languages_and_subsamples_are_lexicons_and_the_audit_is_stored(run, tmp_path):
+    table = pd.DataFrame(
+        {"word": "w", "pronunciation": invented_forms(300), "language": ["x", "y", "y"] * 100, "gloss": "=g"}
+    )
+    summary = run(table, subsample=[150])
+    assert dict(zip(summary.lexicon, summary.entries, strict=True)) == {
+        "table-x": 100,
+        "table-y": 200,
+        "table-y-150": 150,
+    }
+    entries = pd.read_parquet(tmp_path / "out/entries.parquet")
+    assert (entries.groupby("lexicon").homophones.sum() / 2).tolist() == summary.pairs.tolist()
+    assert set(entries.gloss) == {"=g"}
+    audits = json.loads((tmp_path / "out/audit.json").read_text())["lexicons"]
+    assert [sum(math.comb(len(group), 2) for group in audit["groups"].values()) for audit in audits] == [
+        *summary.pairs[:2]
+    ]
+
+
 def test_a_study_file_sets_what_the_flags_do_not(run, lexicon, tmp_path):
     study = tmp_path / "study.toml"
     study.write_text(f'lexicon = ["{lexicon.name}"]\nseed = [3, 4]\nlexicons = 7\ndelta = 1e-5\n')

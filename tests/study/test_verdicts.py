@@ -70,6 +70,20 @@ def test_only_the_default_lstm_gives_a_verdict(run, tmp_path):
     assert math.isfinite(changed.effect_bits)
 
 
+def test_a_source_keyed_by_spelling_gets_figures_but_no_verdict(tmp_path, here):
+    path = tmp_path / "wiki.tsv"
+    path.write_text("".join(f"w{index}\t{form}\n" for index, form in enumerate(invented_forms(60))))
+
+    def run(**settings):
+        settings = StudySettings(model="lstm", lexicons=10, refits=2, **settings)
+        return next(renyi.run(path, out=tmp_path, settings=settings, execution=here).itertuples())
+
+    refused, trusted = run(), run(trust_source=True)
+    assert pd.isna(refused.verdict)
+    assert "one entry per spelling" in refused.verdict_note
+    assert (trusted.verdict, trusted.effect_bits) == ("inconclusive", refused.effect_bits)
+
+
 def test_the_smallest_lexicon_with_no_homophones_is_inconclusive(run):
     [row] = run(sorted(set(invented_forms(30)))[:10], refits=3).itertuples()
     assert (row.pairs, row.verdict) == (0, "inconclusive")

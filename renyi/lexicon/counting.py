@@ -1,0 +1,184 @@
+"""Applies the choices that turn a source's rows into entries."""
+
+import copy
+import re
+from collections.abc import Callable, Hashable, Sequence
+
+from renyi.errors import RenyiError
+from renyi.lexicon import limits
+from renyi.lexicon.entries import SPLITS, Lexicon
+from renyi.lexicon.files import File
+from renyi.lexicon.phones import clean_text
+from renyi.lexicon.settings import CHOICES, Reading
+from renyi.lexicon.source import (
+    COMPLEX,
+    INFLECTED,
+    KEYED_BY_SPELLING,
+    NO_PRONUNCIATION,
+    SPELLING_VARIANT,
+    ZERO_DERIVATION,
+    Source,
+)
+from renyi.lexicon.table import column_name
+from renyi.lexicon.transcription import inventory, phone_changes, rewrite, segment
+
+_CARRIED = ("gloss", "frequency", "part_of_speech")
+_FILTER = re.compile(r"(.+?)(!?=)(.*)")
+_PARTS_OF_SPEECH = re.compile(r"\s*[+,;/]\s*")
+
+
+class EntryCounter:
+    """Segments a source once, so that it can be counted under any number of choices."""
+
+    def __init__(self, name: str, source: Source, reading: Reading) -> None:
+        self.name, self.source, self.reading = name, source, reading
+        self.segmented, self.notation = segment(source, reading)
+        self.phones = inventory(self.segmented)
+        if len(self.phones) > limits.MAX_INVENTORY:
+            raise RenyiError(
+                f"{source.path} has {len(self.phones):,} different phones, and the limit is {limits.MAX_INVENTORY:,}. "
+                "Check that its pronunciations divide into single phones."
+            )
+        self.words = list(map(clean_text, source.columns["word"]))
+
+    def count(self, choices: Reading) -> Lexicon:
+        source = self.source
+        rows = _Rows(source, self.words, self._forms(choices))
+        rows.drop(NO_PRONUNCIATION, lambda row: not rows.forms[row])
+        rows.filter(choices)
+        rows.drop_marked(choices)
+        rows.choose_variants(choices)
+        rows.merge(choices)
+        kept = rows.kept
+        return Lexicon(
+            name=self.name,
+            words=tuple(map(self.words.__getitem__, kept)),
+            forms=tuple(map(rows.forms.__getitem__, kept)),
+            entry_definition=source.entry_definition + _describe(choices),
+            splits=_read_splits(source, kept),
+            lines=[source.lines[row] for row in kept],
+            details={name: [source.columns[name][row] for row in kept] for name in _CARRIED if name in source.columns},
+            drops=rows.drops,
+            rows_read=len(source.lines) + source.skipped.counts.total(),
+            blind_spot=source.blind_spot,
+            has_complex_words=source.has_complex_words
+            or choices.morphology == "multi"
+            or choices.inflections == "keep",
+        )
+
+    def may_depend_on(self, choice: str, choices: Reading) -> bool:
+        """False where changing that choice is sure to change nothing, which spares counting again."""
+        columns = self.source.columns
+        if choice in ("stress", "tone"):
+            changes = (phone_changes(self.phones, self.notation, each) for each in (choices, self.reading))
+            return next(changes) != next(changes) or choice in columns
+        if choice == "parts_of_speech":
+            return choices.parts_of_speech != "separate" or not columns.keys().isdisjoint(["mark", "part_of_speech"])
+        if choice == "letter_case":
+            return self.source.blind_spot == KEYED_BY_SPELLING
+        return ("entry" if choice == "variants" else "mark") in columns
+
+    def _forms(self, choices: Reading) -> list[str]:
+        forms = rewrite(self.segmented, phone_changes(self.phones, self.notation, choices))
+        if choices.tone == "keep" and "tone" in self.source.columns:
+            # The brackets keep tone 2 apart from a phone written 2.
+            tones = ("".join(f" <{tone}>" for tone in clean_text(cell).split()) for cell in self.source.columns["tone"])
+            forms = [form and form + tone for form, tone in zip(forms, tones, strict=True)]
+        return forms
+
+
+class _Rows:
+    def __init__(self, source: Source, words: list[str], forms: list[str]) -> None:
+        self._source, self._words, self.forms = source, words, forms
+        self.kept = list(range(len(forms)))
+        self.drops = copy.deepcopy(source.skipped)
+
+    def drop(self, reason: str, unwanted: Callable[[int], object]) -> None:
+        kept = []
+        for row in self.kept:
+            if unwanted(row):
+                text = f"{self._words[row]} /{self.forms[row]}/"
+                self.drops.add(reason, self._source.lines[row], text)
+            else:
+                kept.append(row)
+        self.kept = kept
+
+    def drop_repeats(self, reason: str, key: Callable[[int], Hashable]) -> None:
+        first: dict[Hashable, int] = {}
+        self.drop(reason, lambda row: first.setdefault(key(row), row) != row)
+
+    def filter(self, choices: Reading) -> None:
+        for condition in choices.where:
+            self.drop(f"fails --where {condition}", self._fails(condition))
+        if choices.exclude:
+            excluded = {clean_text(line) for _, line in File(choices.exclude).lines()}
+            self.drop("excluded", lambda row: self._words[row] in excluded)
+
+    def drop_marked(self, choices: Reading) -> None:
+        unwanted = {
+            INFLECTED: choices.inflections == "drop",
+            SPELLING_VARIANT: choices.spelling_variants == "merge",
+            ZERO_DERIVATION: choices.parts_of_speech != "separate",
+            COMPLEX: choices.morphology == "mono",
+        }
+        marks = self._source.columns.get("mark", ())
+        for mark in sorted(set(marks) - {""}):
+            if unwanted[mark]:
+                self.drop(mark, {row for row, own in enumerate(marks) if own == mark}.__contains__)
+
+    def choose_variants(self, choices: Reading) -> None:
+        columns = self._source.columns
+        if "entry" not in columns:
+            return
+        entries: Sequence[Hashable] = columns["entry"]
+        if choices.parts_of_speech == "separate" and "part_of_speech" in columns:
+            entries = list(zip(entries, columns["part_of_speech"], strict=True))
+        if "probability" in columns:
+            self.kept.sort(key=lambda row: -float(columns["probability"][row]))
+        if choices.variants == "one":
+            self.drop_repeats("further pronunciation or sense", entries.__getitem__)
+        else:
+            self.drop_repeats("repeated pronunciation", lambda row: (entries[row], self.forms[row]))
+        self.kept.sort()
+
+    def merge(self, choices: Reading) -> None:
+        words, forms = self._words, self.forms
+        if choices.letter_case == "merge" and self._source.blind_spot == KEYED_BY_SPELLING:
+            self.drop_repeats("case variant", lambda row: (words[row].casefold(), forms[row]))
+        if choices.parts_of_speech == "merge":
+            self.drop_repeats("same spelling and form", lambda row: (words[row] or row, forms[row]))
+        elif choices.parts_of_speech == "separate" and (cells := self._source.columns.get("part_of_speech")):
+            self.kept = [row for row in self.kept for _ in _PARTS_OF_SPEECH.split(cells[row].strip(" +,;/"))]
+
+    def _fails(self, condition: str) -> Callable[[int], bool]:
+        columns, parsed = self._source.columns, _FILTER.fullmatch(condition)
+        if not parsed or column_name(parsed[1]) not in columns:
+            raise RenyiError(
+                f"--where {condition} should be column=value or column!=value, with one of the columns of "
+                f"{self._source.path}: {', '.join(columns)}."
+            )
+        cells, values = columns[column_name(parsed[1])], set(map(clean_text, parsed[3].split("|")))
+        return lambda row: (clean_text(cells[row]) in values) != (parsed[2] == "=")
+
+
+def _describe(choices: Reading) -> str:
+    """The choices that differ from the defaults, as flags."""
+    names = ("where", "exclude", *CHOICES)
+    changed = choices.model_dump(include=set(names), exclude_defaults=True)
+    flags = [
+        f"--{name.replace('_', '-')} {value}"
+        for name, values in changed.items()
+        for value in (values if isinstance(values, tuple) else [values])
+    ]
+    return f" ({' '.join(flags)})" if flags else ""
+
+
+def _read_splits(source: Source, rows: list[int]) -> tuple[str, ...] | None:
+    cells = source.columns.get("split")
+    if cells is None or not "".join(cells).strip():
+        return None
+    splits = tuple(clean_text(cells[row]).casefold() for row in rows)
+    for row, split in zip(rows, splits, strict=True):
+        if split not in SPLITS:
+            raise source.error(row, f"the split must be train, dev or test, not {split!r}.")
+    return splits

@@ -1,0 +1,100 @@
+"""A table with one row per entry, or per sense."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from renyi.lexicon.files import File
+from renyi.lexicon.phones import clean_text
+from renyi.lexicon.settings import Reading
+from renyi.lexicon.source import INFLECTED, SPELLING_VARIANT, Source
+from renyi.lexicon.table import Table, column_name, read_table, table_of_frame
+from renyi.lexicon.typed_tables import WORKBOOKS
+
+# What people and spreadsheets write for "unknown". Counted as forms, all of these would be homophones.
+_PLACEHOLDERS = frozenset({"?", "??", "???", "-", "--", "–", "—", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN"})
+_SPREADSHEET_ERRORS = frozenset({"#NAME?", "#REF!", "#VALUE!", "#ERROR!", "#DIV/0!"})
+_BETWEEN_VARIANTS = re.compile(r"[,;]| / (?=.*[^/\s]\s*$)|(?<=[^/\s][/\]])\s+(?:~\s+)?(?=[/\[])")
+_SYNONYMS = {"pos": "part_of_speech", "freq": "frequency", "meaning": "gloss"}
+_INTERNAL = ("entry", "probability", "mark")
+_HINT = "Name its columns with --word-column and --pronunciation-column, or its format with --format."
+
+
+def recognise(file: File, reading: Reading) -> bool:
+    if file.suffix in (".parquet", *WORKBOOKS) or not file.head:
+        return True
+    rows = [[column_name(cell.strip('" ')) for cell in re.split("[\t,;|]", line)] for line in file.head[:50]]
+    word, pronunciation = column_name(reading.word_column), column_name(reading.pronunciation_column)
+    # A dictionary may list the word "word", but then its phones are beside it.
+    is_header = len(rows[0]) > 1 and all(re.fullmatch("[a-z]{3,}[a-z_]*", cell) for cell in rows[0])
+    return is_header or any({word, pronunciation} <= set(row) for row in rows)
+
+
+def read(file: File, reading: Reading) -> list[Source]:
+    return _sources(read_table(file, _required(reading), sheet=reading.sheet, hint=_HINT), file.path, reading)
+
+
+def read_frame(frame: Any, path: Path, reading: Reading) -> list[Source]:
+    return _sources(table_of_frame(frame, path, _required(reading), _HINT), path, reading)
+
+
+def _roles(reading: Reading) -> dict[str, str | None]:
+    return {role: getattr(reading, f"{role}_column") for role in ("word", "pronunciation", "gloss", "tone", "language")}
+
+
+def _required(reading: Reading) -> list[str]:
+    return [*filter(None, _roles(reading).values()), *reading.entry_columns]
+
+
+def _sources(table: Table, path: Path, reading: Reading) -> list[Source]:
+    columns = {f"{name}_" if name in _INTERNAL else name: cells for name, cells in table.columns.items()}
+    columns = {role: columns[name] for name, role in _SYNONYMS.items() if name in columns} | columns
+    for role, name in _roles(reading).items():
+        if name:
+            columns[role] = table.columns[column_name(name)]
+        elif name == "":
+            columns.pop(role, None)
+    if reading.entry_columns:
+        keys = zip(*(table.columns[column_name(name)] for name in reading.entry_columns), strict=True)
+        columns["entry"] = ["\t".join(map(clean_text, key)) for key in keys]
+    if columns.keys() & {"lemma", "variant_of"}:
+        columns["mark"] = _marks(columns)
+    identity = f"one value of {', '.join(reading.entry_columns)}" if reading.entry_columns else "one row of the table"
+    source = _tidy_pronunciations(Source(path, columns, table.lines, identity, notation=None), reading)
+    if reading.entry_columns and (blank := [row for row, key in enumerate(source.columns["entry"]) if not key.strip()]):
+        raise source.error(blank[0], "its --entry-columns are all empty. Repeat them on every row of an entry.")
+    return source.by_language("language") if "language" in columns else [source]
+
+
+def _marks(columns: dict[str, Sequence[str]]) -> list[str]:
+    words = columns["word"]
+
+    def points_elsewhere(name: str, row: int) -> bool:
+        return name in columns and clean_text(columns[name][row]).casefold() not in (
+            "",
+            clean_text(words[row]).casefold(),
+        )
+
+    return [
+        INFLECTED if points_elsewhere("lemma", row) else SPELLING_VARIANT if points_elsewhere("variant_of", row) else ""
+        for row in range(len(words))
+    ]
+
+
+def _tidy_pronunciations(source: Source, reading: Reading) -> Source:
+    """Blanks the placeholders, and gives each variant in a cell a row of its own."""
+    cells = source.columns["pronunciation"]
+    if reading.segmentation != "characters" and re.search(r"[,;]| / |[/\]] ", "\n".join(cells)):
+        variants = [[part for part in _BETWEEN_VARIANTS.split(cell) if part.strip()] or [""] for cell in cells]
+        rows = [row for row, parts in enumerate(variants) for _ in parts]
+        source.columns.setdefault("entry", list(map(str, range(len(cells)))))
+        source, cells = source.take(rows), [part for parts in variants for part in parts]
+    tidied = list(cells)
+    for row, cell in enumerate(cells):
+        if (bare := cell.strip().strip("/[] ")) in _PLACEHOLDERS:
+            tidied[row] = ""
+        elif bare in _SPREADSHEET_ERRORS:
+            raise source.error(row, f"a spreadsheet turned the pronunciation into {bare}. Retype it as text.")
+    return replace(source, columns=source.columns | {"pronunciation": tidied})
