@@ -22,9 +22,9 @@ def read_sheets(file: File) -> dict[str, list[list[str]]]:
         if zipfile.is_zipfile(data):
             check_size(file.path, sum(member.file_size for member in zipfile.ZipFile(data).infolist()))
         data.seek(0)
-        workbook = CalamineWorkbook.from_filelike(data, load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(data)
         sheets = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in workbook.sheet_names
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False) for name in workbook.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise RenyiError(f"{file.path} is not a workbook that can be read ({error}). Save it again.") from error

@@ -10,11 +10,11 @@ from torch import Tensor
 class Replayer:
     """Calls `step` on a copy of each batch on the GPU, with one CUDA graph for each shape of batch."""
 
-    def __init__(self, step: Callable[[Tensor], None], device: torch.device) -> None:
-        self._step, self._device = step, device
+    def __init__(self, device: torch.device) -> None:
+        self._device = device
         self._graphs: dict[torch.Size, tuple[torch.cuda.CUDAGraph, Tensor]] = {}
 
-    def __call__(self, batch: Tensor) -> None:
+    def __call__(self, step: Callable[[Tensor], None], batch: Tensor) -> None:
         if batch.shape in self._graphs:
             graph, buffer = self._graphs[batch.shape]
             buffer.copy_(batch, non_blocking=True)
@@ -23,13 +23,9 @@ class Replayer:
         graph, buffer, stream = torch.cuda.CUDAGraph(), batch.to(self._device), _side_stream(self._device)
         stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(stream):
-            self._step(buffer)  # this batch's real step, which also does the set-up that cannot be recorded
-            stream.synchronize()
-            graph.capture_begin()
-            try:
-                self._step(buffer)
-            finally:
-                graph.capture_end()
+            step(buffer)  # this batch's real step, which also does the set-up that cannot be recorded
+        with torch.cuda.graph(graph, stream=stream):  # this also releases the memory of earlier fits' graphs
+            step(buffer)
         torch.cuda.current_stream().wait_stream(stream)
         self._graphs[batch.shape] = graph, buffer
 

@@ -59,7 +59,7 @@ class _Trainer:
         self.averaged = copy.deepcopy(network).to(device).eval().requires_grad_(False)
         self._network, self._recipe = network.to(device), recipe
         self._rate = torch.tensor(recipe.learning_rate, device=device)
-        self._replayer = Replayer(self._descend, device) if device.type == "cuda" else None
+        self._replayer = Replayer(device) if device.type == "cuda" else None
         self._optimiser = torch.optim.AdamW(
             network.parameters(),
             self._rate,
@@ -76,7 +76,7 @@ class _Trainer:
             done = (step - 0.5) / recipe.steps
             self._rate.fill_(recipe.learning_rate * min(done / _WARM_UP, 1) * (1 - done))
         if self._replayer:
-            self._replayer(_pad(batch, multiple=4))
+            self._replayer(self._descend, _pad(batch, multiple=4))
         else:
             self._descend(_pad(batch), _spans(batch.lengths))
         torch._foreach_lerp_(self._means, self._weights, max(1 - recipe.averaging, 1 / step))

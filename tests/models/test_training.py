@@ -88,3 +88,12 @@ def test_training_keeps_the_best_weights_not_the_last(tmp_path, here, monkeypatc
     last = dev_bits()
     monkeypatch.undo()
     assert dev_bits(patience=100) <= dev_bits(patience=1) < last - 1
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_cuda_memory_does_not_grow_from_fit_to_fit(lexicon, tmp_path):
+    reserved = []
+    for _ in range(8):
+        renyi.train(lexicon, out=tmp_path / "model", settings=TrainSettings(steps=20))
+        reserved.append(torch.cuda.memory_reserved())
+    assert reserved[-1] <= 1.2 * reserved[1]
