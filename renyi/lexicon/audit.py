@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, get_args
 
 from renyi.lexicon.counting import EntryCounter
@@ -16,25 +17,31 @@ _LOOK_ALIKES = str.maketrans("g:'’!?ǝәεαγφιυ\u035cаеосрху", "ɡ
 
 def homophone_groups(lexicon: Lexicon) -> dict[str, list[int]]:
     """The entries of each form that has several, the largest group first."""
-    sizes = lexicon.entries_by_form
-    groups = defaultdict(list)
-    for entry, form in enumerate(lexicon.forms):
-        if sizes[form] > 1:
-            groups[form].append(entry)
-    return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+    shared = sorted(((form, size) for form, size in lexicon.entries_by_form.items() if size > 1), key=lambda g: -g[1])
+    groups: dict[str, list[int]] = {form: [] for form, _ in shared}
+    for entry, group in enumerate(map(groups.get, lexicon.forms)):
+        if group is not None:
+            group.append(entry)
+    return groups
 
 
-def describe_entry(lexicon: Lexicon, entry: int) -> dict[str, Any]:
-    details = {name: cells[entry] for name, cells in lexicon.details.items()}
-    return {"word": lexicon.words[entry], "line": lexicon.lines[entry], **details}
+def describe_groups(lexicon: Lexicon, groups: dict[str, list[int]]) -> dict[str, list[dict[str, Any]]]:
+    words, lines = lexicon.words, lexicon.lines
+    described = {form: [{"word": words[at], "line": lines[at]} for at in group] for form, group in groups.items()}
+    for name, cells in lexicon.details.items():
+        for row, entry in zip(chain(*described.values()), chain(*groups.values()), strict=True):
+            row[name] = cells[entry]
+    return described
 
 
 def same_headword_pairs(lexicon: Lexicon, groups: dict[str, list[int]]) -> int:
     """Pairs of entries that are spelled alike, apart from a homonym number as in ba2."""
-    headwords = (
-        (form, lexicon.words[entry].rstrip("0123456789¹²³⁴₁₂₃₄ ")) for form in groups for entry in groups[form]
-    )
-    return count_pairs(Counter(f"{form}\t{word}" for form, word in headwords if word))
+    pairs = 0
+    for group in groups.values():
+        headwords = [word for entry in group if (word := lexicon.words[entry].rstrip("0123456789¹²³⁴₁₂₃₄ "))]
+        if len(set(headwords)) < len(headwords):
+            pairs += count_pairs(Counter(headwords))
+    return pairs
 
 
 def rare_phones(lexicon: Lexicon) -> list[str]:

@@ -3,12 +3,13 @@
 import copy
 import re
 from collections.abc import Callable, Hashable, Sequence
+from itertools import filterfalse
 
 from renyi.errors import RenyiError
 from renyi.lexicon import limits
 from renyi.lexicon.entries import SPLITS, Lexicon
 from renyi.lexicon.files import File
-from renyi.lexicon.phones import clean_text
+from renyi.lexicon.phones import clean_column, clean_text
 from renyi.lexicon.settings import CHOICES, Reading
 from renyi.lexicon.source import (
     COMPLEX,
@@ -39,12 +40,13 @@ class EntryCounter:
                 f"{source.path} has {len(self.phones):,} different phones, and the limit is {limits.MAX_INVENTORY:,}. "
                 "Check that its pronunciations divide into single phones."
             )
-        self.words = list(map(clean_text, source.columns["word"]))
+        self.words = clean_column(source.columns["word"])
 
     def count(self, choices: Reading) -> Lexicon:
         source = self.source
         rows = _Rows(source, self.words, self._forms(choices))
-        rows.drop(NO_PRONUNCIATION, lambda row: not rows.forms[row])
+        if not all(rows.forms):
+            rows.drop(NO_PRONUNCIATION, lambda row: not rows.forms[row])
         rows.filter(choices)
         rows.drop_marked(choices)
         rows.choose_variants(choices)
@@ -73,10 +75,14 @@ class EntryCounter:
             changes = (phone_changes(self.phones, self.notation, each) for each in (choices, self.reading))
             return next(changes) != next(changes) or choice in columns
         if choice == "parts_of_speech":
-            return choices.parts_of_speech != "separate" or not columns.keys().isdisjoint(["mark", "part_of_speech"])
+            splits = not columns.keys().isdisjoint(["mark", "part_of_speech"])
+            merges = self.source.blind_spot != KEYED_BY_SPELLING and len(set(self.words)) < len(self.words)
+            return splits or (merges and "merge" in (choices.parts_of_speech, self.reading.parts_of_speech))
         if choice == "letter_case":
             return self.source.blind_spot == KEYED_BY_SPELLING
-        return ("entry" if choice == "variants" else "mark") in columns
+        if choice == "variants":
+            return len(set(columns.get("entry", ()))) < len(columns.get("entry", ()))
+        return "mark" in columns
 
     def _forms(self, choices: Reading) -> list[str]:
         forms = rewrite(self.segmented, phone_changes(self.phones, self.notation, choices))
@@ -94,18 +100,24 @@ class _Rows:
         self.drops = copy.deepcopy(source.skipped)
 
     def drop(self, reason: str, unwanted: Callable[[int], object]) -> None:
-        kept = []
-        for row in self.kept:
-            if unwanted(row):
-                text = f"{self._words[row]} /{self.forms[row]}/"
-                self.drops.add(reason, self._source.lines[row], text)
-            else:
-                kept.append(row)
-        self.kept = kept
+        self._keep(reason, list(filterfalse(unwanted, self.kept)))
 
-    def drop_repeats(self, reason: str, key: Callable[[int], Hashable]) -> None:
-        first: dict[Hashable, int] = {}
-        self.drop(reason, lambda row: first.setdefault(key(row), row) != row)
+    def drop_repeats(self, reason: str, *columns: Sequence[Hashable]) -> None:
+        """Keeps the first of the rows that agree in all of `columns`."""
+        backwards = self.kept[::-1]
+        keys = zip(*(map(column.__getitem__, backwards) for column in columns), strict=True)
+        first = dict(zip(keys if len(columns) > 1 else map(columns[0].__getitem__, backwards), backwards, strict=True))
+        if len(first) < len(self.kept):
+            self._keep(reason, sorted(first.values()))
+
+    def _keep(self, reason: str, kept: list[int]) -> None:
+        if count := len(self.kept) - len(kept):
+            dropped = filterfalse(set(kept).__contains__, self.kept)
+            lines = self._source.lines
+            self.drops.add_many(
+                reason, count, ((lines[row], f"{self._words[row]} /{self.forms[row]}/") for row in dropped)
+            )
+        self.kept = kept
 
     def filter(self, choices: Reading) -> None:
         for condition in choices.where:
@@ -136,17 +148,17 @@ class _Rows:
         if "probability" in columns:
             self.kept.sort(key=lambda row: -float(columns["probability"][row]))
         if choices.variants == "one":
-            self.drop_repeats("further pronunciation or sense", entries.__getitem__)
+            self.drop_repeats("further pronunciation or sense", entries)
         else:
-            self.drop_repeats("repeated pronunciation", lambda row: (entries[row], self.forms[row]))
+            self.drop_repeats("repeated pronunciation", entries, self.forms)
         self.kept.sort()
 
     def merge(self, choices: Reading) -> None:
         words, forms = self._words, self.forms
         if choices.letter_case == "merge" and self._source.blind_spot == KEYED_BY_SPELLING:
-            self.drop_repeats("case variant", lambda row: (words[row].casefold(), forms[row]))
+            self.drop_repeats("case variant", list(map(str.casefold, words)), forms)
         if choices.parts_of_speech == "merge":
-            self.drop_repeats("same spelling and form", lambda row: (words[row] or row, forms[row]))
+            self.drop_repeats("same spelling and form", [word or row for row, word in enumerate(words)], forms)
         elif choices.parts_of_speech == "separate" and (cells := self._source.columns.get("part_of_speech")):
             self.kept = [row for row in self.kept for _ in _PARTS_OF_SPEECH.split(cells[row].strip(" +,;/"))]
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 STRESS_MARKS = "ˈˌ"
 ARPABET_VOWELS = frozenset("AA AE AH AO AW AX AXR AY EH ER EY IH IX IY OW OY UH UW UX".split())  # noqa: SIM905
@@ -32,12 +33,23 @@ def clean_text(text: str) -> str:
     return " ".join(text.split())
 
 
-def parse_form(pronunciation: str) -> str:
-    """The text of a pronunciation: `/k æ t/` and `k  æ t` are both `k æ t`."""
-    form = clean_text(pronunciation)
-    if form[:1] in "/[" and (enclosed := _ENCLOSED.fullmatch(form)):
-        return (enclosed[1] or enclosed[2] or "").strip()
-    return form
+def clean_column(cells: Sequence[str]) -> list[str]:
+    """`clean_text` of each cell. Most columns are clean already, which one pass over all of them shows."""
+    joined = f"|{'|'.join(cells)}|"
+    spaced_well = "  " not in joined and "| " not in joined and " |" not in joined
+    if spaced_well and joined.isprintable() and unicodedata.is_normalized("NFC", joined):
+        return list(cells)
+    return list(map(clean_text, cells))
+
+
+def parse_forms(pronunciations: Sequence[str]) -> list[str]:
+    """The text of each: `/k æ t/` and `k  æ t` are both `k æ t`."""
+    return [_unwrap(text) if text[:1] in "/[" else text for text in clean_column(pronunciations)]
+
+
+def _unwrap(text: str) -> str:
+    enclosed = _ENCLOSED.fullmatch(text)
+    return (enclosed[1] or enclosed[2] or "").strip() if enclosed else text
 
 
 def segment_ipa(text: str) -> list[str]:

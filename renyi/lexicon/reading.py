@@ -11,7 +11,8 @@ from renyi.lexicon.counting import EntryCounter
 from renyi.lexicon.entries import Lexicon
 from renyi.lexicon.files import File
 from renyi.lexicon.formats import READERS, plain, tell_format
-from renyi.lexicon.phones import clean_text, parse_form
+from renyi.lexicon.memory import without_collection
+from renyi.lexicon.phones import clean_column, parse_forms
 from renyi.lexicon.settings import FormatName, Reading
 from renyi.lexicon.source import Source
 from renyi.lexicon.table import read_table
@@ -32,6 +33,7 @@ class Counted:
     counter: EntryCounter
 
 
+@without_collection()
 def read_languages(origin: Origin, reading: Reading) -> list[Counted]:
     name, format_name, sources = _read_sources(origin, reading)
     several = len(sources) > 1 or bool(reading.language)
@@ -66,11 +68,11 @@ def read_queries(pronunciations: Sequence[str], file: File | None) -> dict[str, 
     if bool(pronunciations) == (file is not None):
         raise RenyiError('Give either some pronunciations, such as "k æ t", or a table of them with --file.')
     table = file and read_table(file, ["pronunciation"])
-    forms = list(map(parse_form, table.columns["pronunciation"] if table else pronunciations))
+    forms = parse_forms(table.columns["pronunciation"] if table else pronunciations)
     if not forms or "" in forms:
         where = f"{file.path}, line {table.lines[forms.index('')]}: " if file and table and forms else ""
         raise RenyiError(f'{where}There is no word to score. Give at least one phone, as in "k æ t".')
-    words = {"word": list(map(clean_text, table.columns["word"]))} if table and "word" in table.columns else {}
+    words = {"word": clean_column(table.columns["word"])} if table and "word" in table.columns else {}
     return words | {"pronunciation": forms}
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -34,10 +35,14 @@ class Drops:
     counts: Counter[str] = field(default_factory=Counter)
     examples: dict[str, list[Example]] = field(default_factory=dict)
 
+    def add_many(self, reason: str, count: int, examples: Iterable[tuple[int, str]]) -> None:
+        if count:
+            self.counts[reason] += count
+            kept = self.examples.setdefault(reason, [])
+            kept += [Example(line, text[:80]) for line, text in islice(examples, _EXAMPLES - len(kept))]
+
     def add(self, reason: str, line: int, text: str) -> None:
-        self.counts[reason] += 1
-        if self.counts[reason] <= _EXAMPLES:
-            self.examples.setdefault(reason, []).append(Example(line, text[:80]))
+        self.add_many(reason, 1, [(line, text)])
 
 
 @dataclass

@@ -8,7 +8,15 @@ from pathlib import Path
 from renyi.errors import RenyiError
 from renyi.lexicon import limits
 from renyi.lexicon.files import File
-from renyi.lexicon.phones import STRESS_MARKS, clean_text, is_arpabet, parse_form, segment_ipa, without_tone
+from renyi.lexicon.phones import (
+    STRESS_MARKS,
+    clean_column,
+    clean_text,
+    is_arpabet,
+    parse_forms,
+    segment_ipa,
+    without_tone,
+)
 from renyi.lexicon.settings import Reading
 from renyi.lexicon.source import Notation, Source
 from renyi.lexicon.table import read_table
@@ -25,8 +33,8 @@ def segment(source: Source, reading: Reading) -> tuple[list[str], Notation]:
     """Each row's phones, with stress and tone still in. A row with no pronunciation gets an empty string."""
     cells = source.columns["pronunciation"]
     # DISC and Lexique use brackets and slashes as phones.
-    texts = list(map(clean_text if source.notation in ("disc", "characters") else parse_form, cells))
-    if found := _CONTROL.search(joined := "\n".join(texts)):
+    texts = clean_column(cells) if source.notation in ("disc", "characters") else parse_forms(cells)
+    if not "".join(texts).isprintable() and (found := _CONTROL.search(joined := "\n".join(texts))):
         row = joined.count("\n", 0, found.start())
         raise source.error(row, f"the pronunciation {texts[row]!r} holds a control character. Remove it.")
     notation = reading.segmentation or source.notation

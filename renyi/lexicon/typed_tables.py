@@ -24,7 +24,8 @@ def read_sheets(file: File) -> dict[str, list[list[str]]]:
         data.seek(0)
         workbook = CalamineWorkbook.from_filelike(data)
         sheets = {
-            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False) for name in workbook.sheet_names
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in workbook.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise RenyiError(f"{file.path} is not a workbook that can be read ({error}). Save it again.") from error

@@ -6,6 +6,7 @@ from typing import Any, Self
 from renyi.lexicon import audit
 from renyi.lexicon.entries import Lexicon
 from renyi.lexicon.formats.celex import LANGUAGES
+from renyi.lexicon.memory import without_collection
 from renyi.lexicon.reading import Counted
 from renyi.measure.sample_entropy import sample_entropy
 
@@ -38,6 +39,7 @@ class Inspection:
     """The entries of each form that has several, the largest group first."""
 
     @classmethod
+    @without_collection()
     def of(cls, counted: Counted) -> Self:
         lexicon = counted.lexicon
         own, groups = counts(lexicon), audit.homophone_groups(lexicon)
@@ -59,7 +61,7 @@ class Inspection:
             look_alike_phones=audit.look_alike_phones(lexicon),
             alternatives={flag: other for flag, other in alternatives.items() if other != own},
             published=_published(counted),
-            groups={form: [audit.describe_entry(lexicon, entry) for entry in group] for form, group in groups.items()},
+            groups=audit.describe_groups(lexicon, groups),
         )
 
 

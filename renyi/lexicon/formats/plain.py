@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from renyi.lexicon.files import File
-from renyi.lexicon.phones import clean_text
+from renyi.lexicon.phones import clean_text, parse_forms
 from renyi.lexicon.settings import Reading
 from renyi.lexicon.source import INFLECTED, SPELLING_VARIANT, Source
 from renyi.lexicon.table import Table, column_name, read_table, table_of_frame
@@ -86,15 +86,16 @@ def _marks(columns: dict[str, Sequence[str]]) -> list[str]:
 def _tidy_pronunciations(source: Source, reading: Reading) -> Source:
     """Blanks the placeholders, and gives each variant in a cell a row of its own."""
     cells = source.columns["pronunciation"]
-    if reading.segmentation != "characters" and re.search(r"[,;]| / |[/\]] ", "\n".join(cells)):
+    joined = "\n".join(cells)
+    if reading.segmentation != "characters" and any(sign in joined for sign in (",", ";", "/ ", "] ")):
         variants = [[part for part in _BETWEEN_VARIANTS.split(cell) if part.strip()] or [""] for cell in cells]
         rows = [row for row, parts in enumerate(variants) for _ in parts]
         source.columns.setdefault("entry", list(map(str, range(len(cells)))))
         source, cells = source.take(rows), [part for parts in variants for part in parts]
-    tidied = list(cells)
-    for row, cell in enumerate(cells):
-        if (bare := cell.strip().strip("/[] ")) in _PLACEHOLDERS:
-            tidied[row] = ""
-        elif bare in _SPREADSHEET_ERRORS:
-            raise source.error(row, f"a spreadsheet turned the pronunciation into {bare}. Retype it as text.")
-    return replace(source, columns=source.columns | {"pronunciation": tidied})
+    texts = parse_forms(cells)
+    if errors := _SPREADSHEET_ERRORS.intersection(texts):
+        problem = f"a spreadsheet turned the pronunciation into {min(errors)}. Retype it as text."
+        raise source.error(texts.index(min(errors)), problem)
+    if not _PLACEHOLDERS.isdisjoint(texts):
+        cells = ["" if text in _PLACEHOLDERS else cell for text, cell in zip(texts, cells, strict=True)]
+    return replace(source, columns=source.columns | {"pronunciation": cells})
