@@ -51,7 +51,7 @@ def read_languages(origin: Origin, reading: Reading) -> list[Counted]:
             f"{count:,} ({reason})" for each in counted[:1] for reason, count in each.lexicon.drops.counts.items()
         ]
         dropped = f" Its rows were dropped: {', '.join(reasons)}." if reasons else ""
-        raise RenyiError(f"{name} has no entries, read as {format_name}.{dropped} An entry needs a pronunciation.")
+        raise RenyiError(f"{name} has no entries, read as {format_name}.{dropped} Check the file and the options.")
     return counted
 
 

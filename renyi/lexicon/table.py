@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -30,6 +31,20 @@ class Table:
 def column_name(cell: str) -> str:
     """Case, spacing and underscores do not matter in a header."""
     return clean_text(cell.replace("_", " ")).casefold().replace(" ", "_")
+
+
+def has_header(file: File, *names: str) -> bool:
+    """Whether one of the first lines names all of these columns."""
+    wanted = set(map(column_name, names))
+    return any(wanted <= set(map(column_name, split_cells(line))) for line in file.head[:_MAX_TITLE_LINES])
+
+
+def split_cells(line: str, separators: str = _SEPARATORS) -> list[str]:
+    """One line of a list with no header, less the quotes and empty last cells that a spreadsheet adds."""
+    cells = line.split(separators) if len(separators) == 1 else re.split(f"[{separators}]", line)
+    while len(cells) > 1 and not cells[-1].strip():
+        cells.pop()
+    return [re.sub(r'^\s*"(.*)"\s*$', r"\1", cell).replace('""', '"') for cell in cells] if '"' in line else cells
 
 
 def read_table(

@@ -144,6 +144,18 @@ def test_any_bytes_give_a_lexicon_or_our_own_error(save, format_name, case, wher
     assert any(each.entries for each in found)
 
 
+@pytest.mark.parametrize("case", ["wikipron", "ipa-dict", "plain lexique", "extracted", "uci without frequencies"])
+def test_a_spreadsheets_quotes_and_empty_column_change_nothing(read, case):
+    name, content, *_ = FILES[case]
+    saved = "".join('"' + line.replace("\t", '"\t"') + '"\t\n' for line in content.splitlines())
+    assert read(saved, name).sha256 == read(content, name).sha256
+
+
+def test_a_title_or_a_total_is_no_word(read):
+    lexicon = read("Training data,\nt a k,1\nk a t,2\nt a k,3\nTotal,6\n")
+    assert (len(lexicon), lexicon.drops.counts) == (3, {"title or total": 2})
+
+
 def test_a_list_with_no_repeats_is_suspected_of_deduplication(read):
     assert "homophones removed" in read("t a k\nk a t\n", "train.txt").blind_spot
 

@@ -1,13 +1,12 @@
 """CLDF wordlists: a folder, its metadata file, or its `forms.csv`."""
 
-import re
 from pathlib import Path
 
 from renyi.errors import RenyiError
 from renyi.lexicon.files import File
 from renyi.lexicon.settings import Reading
 from renyi.lexicon.source import Source
-from renyi.lexicon.table import column_name, read_table
+from renyi.lexicon.table import column_name, has_header, read_table
 
 _USUAL_NAMES = {
     "form": "Form",
@@ -20,10 +19,7 @@ _USUAL_NAMES = {
 def recognise(file: File, reading: Reading) -> bool:
     if file.path.is_dir():
         return True
-    is_forms = any(
-        re.search("language_id.*parameter_id|parameter_id.*language_id", line.lower()) for line in file.head[:1]
-    )
-    return is_forms or file.path.name.endswith("metadata.json")
+    return file.path.name.endswith("metadata.json") or has_header(file, "Language_ID", "Parameter_ID", "Form")
 
 
 def read(file: File, reading: Reading) -> list[Source]:

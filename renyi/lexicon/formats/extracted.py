@@ -5,13 +5,13 @@ import re
 from renyi.lexicon.files import File, check_rows
 from renyi.lexicon.settings import Reading
 from renyi.lexicon.source import Source
-from renyi.lexicon.table import read_table
+from renyi.lexicon.table import has_header, read_table
 
 _REQUIRED = ("phones", "word", "homo")
 
 
 def recognise(file: File, reading: Reading) -> bool:
-    return any(set(_REQUIRED) <= set(re.findall(r"\w+", line.lower())) and " " not in line for line in file.head[:50])
+    return has_header(file, *_REQUIRED)
 
 
 def read(file: File, reading: Reading) -> list[Source]:

@@ -5,22 +5,22 @@ import re
 from renyi.lexicon.files import File
 from renyi.lexicon.settings import Reading
 from renyi.lexicon.source import INFLECTED, Source
-from renyi.lexicon.table import read_table
+from renyi.lexicon.table import has_header, read_table
 
 _NUMBERED, _PLAIN = ("1_ortho", "2_phon", "14_islem"), ("ortho", "phon", "islem")
 
 
 def recognise(file: File, reading: Reading) -> bool:
-    return any(re.search(r"ortho\b.*phon\b.*islem\b", line, re.IGNORECASE) for line in file.head[:50])
+    return has_header(file, *_NUMBERED) or has_header(file, *_PLAIN)
 
 
 def read(file: File, reading: Reading) -> list[Source]:
-    numbered = any("14_islem" in line.lower() for line in file.head[:50])
+    numbered = has_header(file, *_NUMBERED)
     table = read_table(file, _NUMBERED if numbered else _PLAIN, own_encoding="latin-1" if numbered else "utf-8")
     columns = {re.sub(r"^\d+_", "", name): cells for name, cells in table.columns.items()}
     roles = {"ortho": "word", "phon": "pronunciation", "cgram": "part_of_speech", "freqlemfilms2": "frequency"}
     columns |= {role: columns[name] for name, role in roles.items() if name in columns}
-    columns["mark"] = ["" if cell.strip() == "1" else INFLECTED for cell in columns["islem"]]
+    columns["mark"] = ["" if cell.strip().startswith("1") else INFLECTED for cell in columns["islem"]]
     source = Source(
         file.path, columns, table.lines, "a lemma with its part of speech", "characters", has_complex_words=True
     )

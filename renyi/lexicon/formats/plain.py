@@ -10,7 +10,7 @@ from renyi.lexicon.files import File
 from renyi.lexicon.phones import clean_text, parse_forms
 from renyi.lexicon.settings import Reading
 from renyi.lexicon.source import INFLECTED, SPELLING_VARIANT, Source
-from renyi.lexicon.table import Table, column_name, read_table, table_of_frame
+from renyi.lexicon.table import Table, column_name, has_header, read_table, split_cells, table_of_frame
 from renyi.lexicon.typed_tables import WORKBOOKS
 
 # What people and spreadsheets write for "unknown". Counted as forms, all of these would be homophones.
@@ -25,11 +25,10 @@ _HINT = "Name its columns with --word-column and --pronunciation-column, or its 
 def recognise(file: File, reading: Reading) -> bool:
     if file.suffix in (".parquet", *WORKBOOKS) or not file.head:
         return True
-    rows = [[column_name(cell.strip('" ')) for cell in re.split("[\t,;|]", line)] for line in file.head[:50]]
-    word, pronunciation = column_name(reading.word_column), column_name(reading.pronunciation_column)
-    # A dictionary may list the word "word", but then its phones are beside it.
-    is_header = len(rows[0]) > 1 and all(re.fullmatch("[a-z]{3,}[a-z_]*", cell) for cell in rows[0])
-    return is_header or any({word, pronunciation} <= set(row) for row in rows)
+    first = [column_name(cell) for cell in split_cells(file.head[0])]
+    # A header with the wrong names is still a header. A dictionary's first line has phones in it.
+    is_header = len(first) > 1 and all(re.fullmatch("[a-z]{3,}[a-z_]*", cell) for cell in first)
+    return is_header or has_header(file, reading.word_column, reading.pronunciation_column)
 
 
 def read(file: File, reading: Reading) -> list[Source]:

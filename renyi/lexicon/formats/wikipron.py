@@ -3,20 +3,22 @@
 from renyi.lexicon.files import File
 from renyi.lexicon.settings import Reading
 from renyi.lexicon.source import DAMAGED, Drops, Source, keyed_by_spelling
+from renyi.lexicon.table import split_cells
 
 
 def recognise(file: File, reading: Reading) -> bool:
-    two_columns = sum(line.count("\t") == 1 for line in file.head)
-    return file.suffix == ".tsv" and two_columns > 0.9 * len(file.head)
+    rows = [cells for line in file.head if len(cells := split_cells(line, "\t")) == 2]
+    phones_come_second = sum(ipa.count(" ") - word.count(" ") for word, ipa in rows) > 0
+    return file.suffix == ".tsv" and len(rows) > 0.75 * len(file.head) and phones_come_second
 
 
 def read(file: File, reading: Reading) -> list[Source]:
     rows, skipped = [], Drops()
     for number, line in file.lines():
-        cells = line.split("\t")
+        cells = split_cells(line, "\t")
         if len(cells) != 2:
             skipped.add(DAMAGED, number, line)
-        elif any(cell.startswith("-") for cell in cells):
+        elif cells[0].startswith("-") or cells[1].startswith("-"):
             skipped.add("fragment", number, line)
         else:
             rows.append((number, *cells))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from renyi.errors import RenyiError
 from renyi.lexicon import limits
 from renyi.lexicon.files import File, check_rows, check_size
 from renyi.lexicon.settings import Reading
@@ -36,6 +37,8 @@ def read(file: File, reading: Reading) -> list[Source]:
             skipped[language].add(NO_PRONUNCIATION, number, record["word"])
         rows[language] += [(number, *row) for row in found]
         check_rows(file.path, total := total + len(found))
+    if damaged and not rows:
+        raise RenyiError(f"{file.path}, line {damaged[0][0]}: it is not one of Wiktextract's JSON records on one line.")
     sources = []
     for language, own in rows.items():
         for number, text in damaged:  # any of them may have been this language's
