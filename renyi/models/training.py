@@ -43,7 +43,8 @@ def fit_lstm(
             if dev_bits < best_bits + recipe.slack_bits:
                 kept = trainer.averaged.to_file(**asdict(recipe), kept_step=step)
                 best_bits, worse_checks = min(best_bits, dev_bits), 0
-            report(f"step {step:,}, {best_bits:.2f} dev bits")
+            planned = f" of {recipe.steps:,}" if recipe.annealed else ""
+            report(f"step {step:,}{planned}, {best_bits:.2f} dev bits")
             if step == recipe.steps or worse_checks == recipe.patience:
                 break
     if kept is None:

@@ -78,12 +78,9 @@ def _columns(evidence: Evidence, p_adjusted: float) -> dict[str, Any]:
 def _caveats(lexicon: Lexicon, effect: Effect, verdict: str) -> list[str]:
     smallest, largest = VALIDATED_ENTRIES
     caveats = []
-    if not smallest <= len(lexicon) <= largest:
-        caveats.append(
-            f"This verdict is unvalidated: the calibration study covers {smallest:,} to {largest:,} entries."
-        )
-    if effect.refits < DEFAULT_REFITS:
-        caveats.append(f"This verdict is unvalidated: the calibration study used {DEFAULT_REFITS} refits.")
+    if not smallest <= len(lexicon) <= largest or effect.refits < DEFAULT_REFITS:
+        covered = f"{smallest:,} to {largest:,} entries, with {DEFAULT_REFITS} refits"
+        caveats.append(f"This verdict is unvalidated: the calibration study covers {covered}.")
     if lexicon.blind_spot:
         caveats.append(f"This verdict was asked for although {lexicon.blind_spot}.")
     if verdict == "inconclusive":

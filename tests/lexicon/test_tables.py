@@ -154,9 +154,21 @@ def test_a_workbook_with_a_title_notes_and_numbers_for_tones(tmp_path):
 
 @pytest.mark.parametrize("cell", ["k a, k o", "k a;k o", "/k a/, /k o/", "/k a/ /k o/", "[k a] ~ [k o]", "k a / k o"])
 def test_variants_in_one_cell(read, cell):
-    table = f"word\tpronunciation\nka\t{cell}\nko\t/ k o /\n"
-    assert read(table).forms == ("k a", "k o")
-    assert read(table, variants="all").forms == ("k a", "k o", "k o")
+    table = f"word\tpronunciation\nka\t{cell}\nko\t/ k ɔ /\n"
+    assert read(table).forms == ("k a", "k ɔ")
+    assert read(table, variants="all").forms == ("k a", "k o", "k ɔ")
+
+
+def test_every_disc_character_is_a_phone(read):
+    forms = ("b / n", "/ l", "r | t", "# _ +", "= { $ @", ") ( * <", "1 1")
+    assert read("word\tpronunciation\n" + "".join(f"w\t{form}\n" for form in forms)).forms == forms
+
+
+def test_a_form_whose_lemma_is_not_listed_stays(read):
+    assert read("word,pronunciation,lemma\nblicks,b l i,blick\nwugs,w u z,wug\nwug,w u,wug\n").words == (
+        "blicks",
+        "wug",
+    )
 
 
 def test_named_columns_senses_filters_and_exclusions(read, save):

@@ -16,7 +16,8 @@ from renyi.lexicon.typed_tables import WORKBOOKS
 # What people and spreadsheets write for "unknown". Counted as forms, all of these would be homophones.
 _PLACEHOLDERS = frozenset({"?", "??", "???", "-", "--", "–", "—", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN"})
 _SPREADSHEET_ERRORS = frozenset({"#NAME?", "#REF!", "#VALUE!", "#ERROR!", "#DIV/0!"})
-_BETWEEN_VARIANTS = re.compile(r"[,;]| / (?=.*[^/\s]\s*$)|(?<=[^/\s][/\]])\s+(?:~\s+)?(?=[/\[])")
+_BETWEEN_VARIANTS = re.compile(r"[,;]|(?<=[^/\s][/\]])\s+(?:~\s+)?(?=[/\[])")
+_LONE_SLASH = re.compile(r"(?<=[^/\s]) / (?=.*[^/\s]\s*$)")
 _SYNONYMS = {"pos": "part_of_speech", "freq": "frequency", "meaning": "gloss"}
 _INTERNAL = ("entry", "probability", "mark")
 _HINT = "Name its columns with --word-column and --pronunciation-column, or its format with --format."
@@ -68,12 +69,13 @@ def _sources(table: Table, path: Path, reading: Reading) -> list[Source]:
 
 
 def _marks(columns: dict[str, Sequence[str]]) -> list[str]:
-    words = columns["word"]
+    """A row is marked only if the word that it points to has a row too, since otherwise it stands for that word."""
+    words = [clean_text(word).casefold() for word in columns["word"]]
+    listed = set(words) - {""}
 
     def points_elsewhere(name: str, row: int) -> bool:
-        return name in columns and clean_text(columns[name][row]).casefold() not in (
-            "",
-            clean_text(words[row]).casefold(),
+        return (
+            name in columns and (target := clean_text(columns[name][row]).casefold()) != words[row] and target in listed
         )
 
     return [
@@ -87,6 +89,8 @@ def _tidy_pronunciations(source: Source, reading: Reading) -> Source:
     cells = source.columns["pronunciation"]
     joined = "\n".join(cells)
     if reading.segmentation != "characters" and any(sign in joined for sign in (",", ";", "/ ", "] ")):
+        if not joined.isascii():  # in DISC, a slash is a vowel
+            cells = [_LONE_SLASH.sub(",", cell) for cell in cells]
         variants = [[part for part in _BETWEEN_VARIANTS.split(cell) if part.strip()] or [""] for cell in cells]
         rows = [row for row, parts in enumerate(variants) for _ in parts]
         source.columns.setdefault("entry", list(map(str, range(len(cells)))))
