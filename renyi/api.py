@@ -68,11 +68,13 @@ def run(
     return summary
 
 
-def inspect(source: Origin = DEFAULT_LEXICON, *, settings: Reading = Reading()) -> list[Inspection]:
-    """The audit of each language in a source: what was read, what was counted, and its sample Rényi entropy."""
+def inspect(
+    source: Origin = DEFAULT_LEXICON, *, groups: int | None = None, settings: Reading = Reading()
+) -> list[Inspection]:
+    """The audit of each language in a source: what was read and counted. `groups` lists only that many groups."""
     from renyi.study.inspection import Inspection
 
-    return [Inspection.of(counted) for counted in read_languages(source, settings)]
+    return [Inspection.of(counted, groups) for counted in read_languages(source, settings)]
 
 
 def train(

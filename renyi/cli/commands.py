@@ -70,11 +70,11 @@ def inspect(
     as_json: AsJson = False,
 ) -> None:
     """Show what was read from a lexicon, and count its homophones."""
-    found = api.inspect(lexicon, settings=settings)
+    found = api.inspect(lexicon, groups=None if as_json else max(groups, 0), settings=settings)
     if as_json:
         print(to_json(vars(found[0]) if len(found) == 1 else [vars(each) for each in found]))
     else:
-        print(*(audit.describe_lexicon(each, max(groups, 0)) for each in found), sep="\n\n")
+        print(*map(audit.describe_lexicon, found), sep="\n\n")
 
 
 @app.command(sort_key=2)

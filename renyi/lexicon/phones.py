@@ -11,19 +11,18 @@ ARPABET = ARPABET_VOWELS | frozenset("B CH D DH DX F G HH JH K L M N NG P R S SH
 _TONE_LETTERS = "˥˦˧˨˩꜒꜓꜔꜕꜖⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉⁻ꜛꜜ↑↓↗↘"
 _TONE_DIACRITICS = "\u0300\u0301\u0302\u0304\u030b\u030c\u030f\u1dc4-\u1dc9"
 _TIES = "\u035c\u0361"
-_BOUNDARIES = ".‿|‖-‐+#_"
+_BOUNDARIES = re.escape(".‿|‖-‐+#_()")
 # Combining marks other than ties, and the modifier letters that follow their phone: length, aspiration and so on.
 _MARKS = "\u0300-\u035b\u035d-\u0360\u0362-\u036f\u1ab0-\u1aff\u1dc0-\u1dff:ːˑʰ-ʸʼˀˁ˔˕˞ˠ-ˤⁿᴬ-ᵪᶛ-ᶿ"
 
 _SEGMENT = re.compile(
     f"[{STRESS_MARKS}]|[{_TONE_LETTERS}]+|[0-9]+|"
-    f"[ⁿᵐᵑᶮᶬᶯᶰʰˀ]?[^\\s{_TIES}{STRESS_MARKS}](?:[{_MARKS}]|[{_TIES}][^\\W\\d{_TONE_LETTERS}{STRESS_MARKS}])*"
+    f"[ⁿᵐᵑᶮᶬᶯᶰʰˀ]?[^\\s{_TIES}{STRESS_MARKS}{_BOUNDARIES}](?:[{_MARKS}]|[{_TIES}][^\\W\\d{_TONE_LETTERS}{STRESS_MARKS}])*"
 )
 _TONE = re.compile(f"[{_TONE_LETTERS}{_TONE_DIACRITICS}]")
 _ENCLOSED = re.compile(r"/([^/]*)/|\[([^\[\]]*)\]")
 # These come along with text pasted from a web page. Joiners stay, since some scripts spell with them.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
-_NO_BOUNDARIES = str.maketrans(_BOUNDARIES, " " * len(_BOUNDARIES), "()")
 
 
 def clean_text(text: str) -> str:
@@ -57,7 +56,7 @@ def segment_ipa(text: str) -> list[str]:
 
     A stress mark and a run of tone letters are each a token. Boundaries go, and optional sounds in brackets stay.
     """
-    return _SEGMENT.findall(text.translate(_NO_BOUNDARIES))
+    return _SEGMENT.findall(text.replace("(", "").replace(")", ""))
 
 
 def without_tone(phone: str) -> str:

@@ -14,7 +14,7 @@ from renyi.lexicon.formats import READERS, plain, tell_format
 from renyi.lexicon.memory import without_collection
 from renyi.lexicon.phones import clean_column, parse_forms
 from renyi.lexicon.settings import FormatName, Reading
-from renyi.lexicon.source import Source
+from renyi.lexicon.source import KEYED_BY_SPELLING, Source
 from renyi.lexicon.table import read_table
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def _read_sources(origin: Origin, reading: Reading) -> tuple[str, FormatName, li
     if isinstance(origin, str) and origin in BUILT_IN:
         [source] = plain.read(File(DATA / f"{origin}.tsv"), Reading())
         source = replace(source, entry_definition=BUILT_IN[origin], has_complex_words=origin == "english-full")
-        return origin, "table", [source]
+        return origin, "table", [replace(source, blind_spot=KEYED_BY_SPELLING if "spelling" in origin else None)]
     file = File(Path(origin), reading.encoding)
     if not file.path.exists():
         raise RenyiError(f"There is no file {origin}. Give a lexicon's path, or one of: {', '.join(BUILT_IN)}.")

@@ -101,8 +101,9 @@ def _split(source: Source, texts: list[str], notation: Notation, reading: Readin
     if notation == "spaces":
         return texts
     if notation == "ipa":
-        if (row := next((row for row, text in enumerate(texts) if _APOSTROPHE.search(text)), None)) is not None:
+        if found := _APOSTROPHE.search(joined := "\n".join(texts)):
             if not reading.apostrophe:
+                row = joined.count("\n", 0, found.start())
                 raise source.error(
                     row, f"the ' in {texts[row]!r} is ambiguous. Give --apostrophe stress, ejective or phone."
                 )

@@ -59,14 +59,14 @@ class Trie:
         lengths = self.spell(np.arange(len(self))).lengths
         for length in range(1, lengths.max() + 1):
             level = np.flatnonzero(lengths == length)
-            parents, rows = np.unique(self.parents[level], return_inverse=True)
-            states[level], _ = advance(model, states, parents, rows, self.symbols[level], torch.float64)
+            states[level], _ = advance(model, states, self.parents[level], self.symbols[level], torch.float64)
         return states
 
 
 def advance(
-    model: Model, states: Tensor, parents: np.ndarray, rows: np.ndarray, symbols: np.ndarray, precision: torch.dtype
+    model: Model, states: Tensor, parents: np.ndarray, symbols: np.ndarray, precision: torch.dtype
 ) -> tuple[Tensor, Tensor]:
-    """Extends each prefix `parents[rows[i]]` by `symbols[i]`."""
-    chosen = model.select(states, torch.tensor(parents, device=model.device), precision)
-    return model.step(chosen, torch.tensor(rows, device=model.device), torch.tensor(symbols, device=model.device))
+    """Extends each prefix `parents[i]` by `symbols[i]`."""
+    arrays = *np.unique(parents, return_inverse=True), symbols
+    distinct, rows, next_symbols = (torch.tensor(array, device=model.device) for array in arrays)
+    return model.step(model.select(states, distinct, precision), rows, next_symbols)

@@ -61,7 +61,8 @@ def _follow(model: Model, count: int, next_symbols: NextSymbols, batch_size: int
                 break
             words = words[going]
             edges, prefix_of_word = np.unique(prefix_of_word[going] * width + symbols[going], return_inverse=True)
-            parents, rows = np.unique(edges // width, return_inverse=True)
-            states, distributions = advance(model, states, parents, rows, edges % width, precision)
+            batches = np.split(edges, range(batch_size, len(edges), batch_size))
+            stepped = [advance(model, states, *np.divmod(batch, width), precision) for batch in batches]
+            states, distributions = map(torch.cat, zip(*stepped, strict=True))
             check_length(position := position + 1)
     return bits

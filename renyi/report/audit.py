@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from renyi.report.text import bits, grid
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
 _ENTRIES_SHOWN, _EXAMPLES_SHOWN, _GLOSS_LETTERS = 8, 3, 24
 
 
-def describe_lexicon(found: Inspection, groups: int) -> str:
+def describe_lexicon(found: Inspection) -> str:
     share = f", {found.same_headword_share:.0%} of them with one headword" if found.pairs else ""
     common = [phone for phone in found.phones if phone not in found.rare_phones]
     sections = {
@@ -31,7 +30,7 @@ def describe_lexicon(found: Inspection, groups: int) -> str:
         f"Phones ({len(found.phones)})": [" ".join(common)],
         "Rare phones": [" ".join(found.rare_phones)] if found.rare_phones else [],
         "Look-alike phones": [" and ".join(map(_with_code_points, alike)) for alike in found.look_alike_phones],
-        "Largest groups": [_group(form, entries) for form, entries in islice(found.groups.items(), groups)],
+        "Largest groups": [_group(form, entries) for form, entries in found.groups.items()],
     }
     rows = [("" if index else label, line) for label, lines in sections.items() for index, line in enumerate(lines)]
     return grid(rows, left=2)

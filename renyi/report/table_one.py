@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _UNITS = "Entropies are in bits per word. Train and Test are cross-entropies, and H₁ is the Shannon entropy."
 _READING_R = (
     "R is the sample Rényi entropy: the higher it is, the fewer the homophones. For a model, R and Pairs are "
-    "means over lexicons drawn from it."
+    "means over lexicons drawn from it. Unlike a verdict, they do not allow for the model's having been fitted."
 )
 _STAR = "* The paper's test rejects: one tail is under 0.005."
 _REACHED = (
@@ -54,7 +54,7 @@ def replication_table(table: pd.DataFrame) -> str:
             published = (row.published_train_bits, row.published_test_bits, row.published_h1, row.published_h2)
             ours = (row.train_bits, row.test_bits, row.mean_reached_surprisal, row.truncated)
             label = ["" if index else name, row.model, "paper"]
-            rows.append([*label, *map(bits, published), f"{bits(row.published_null_mean)}*", "", ""])
+            rows.append([*label, *map(bits, published), f"{bits(row.published_null_mean)} ", "", ""])
             tested = [_null_mean(row, starred=True), _shannon(row), f"{row.p_fixed:.3g}"]
             rows.append(["", "", "ours", *map(bits, ours), *tested])
         rows.append(["", "lexicon", "paper", "", "", "", "", f"{bits(row.sample_entropy)} ", "", ""])
@@ -65,7 +65,8 @@ def replication_table(table: pd.DataFrame) -> str:
         "symbol and the empty word. Ours use the distribution that both of us enumerate and sample.",
         "CELEX was not released, so each lexicon's R is the published one. A model's R is a mean over sampled "
         "lexicons, so its last digit varies with the seed.",
-        f"{_STAR} It ignores that the model was fitted to the lexicon, so it also rejects lexicons drawn at random.",
+        f"{_STAR} Only our rows are marked. That test ignores that the model was fitted to the lexicon, "
+        "so it also rejects lexicons drawn at random.",
     )
     return f"{grid(rows, left=3)}\n\n{notes}"
 

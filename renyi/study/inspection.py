@@ -1,6 +1,7 @@
 """The audit of a lexicon, which needs no model."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Self
 
 from renyi.lexicon import audit
@@ -40,7 +41,7 @@ class Inspection:
 
     @classmethod
     @without_collection()
-    def of(cls, counted: Counted) -> Self:
+    def of(cls, counted: Counted, largest_groups: int | None = None) -> Self:
         lexicon = counted.lexicon
         own, groups = counts(lexicon), audit.homophone_groups(lexicon)
         alternatives = {flag: counts(other) for flag, other in audit.other_counts(counted.counter)}
@@ -61,7 +62,7 @@ class Inspection:
             look_alike_phones=audit.look_alike_phones(lexicon),
             alternatives={flag: other for flag, other in alternatives.items() if other != own},
             published=_published(counted),
-            groups=audit.describe_groups(lexicon, groups),
+            groups=audit.describe_groups(lexicon, dict(islice(groups.items(), largest_groups))),
         )
 
 

@@ -3,6 +3,7 @@ from collections import Counter
 import build_english
 import pytest
 
+from renyi.lexicon.built_in import BUILT_IN
 from renyi.lexicon.reading import read_lexicon
 
 
@@ -49,3 +50,7 @@ def test_the_builder_on_an_invented_wordnet(tmp_path):
     assert read_lexicon(tmp_path / "english-by-spelling.tsv").words == ("blick", "fibe", "wug")
     assert read_lexicon(tmp_path / "english-by-part-of-speech.tsv").words == ("blick", "blick", "fibe", "wug", "wug")
     assert full.words == ("blick", "blicker", "fibe", "latova", "wug", "wug")
+
+
+def test_only_the_lexicon_keyed_by_spelling_has_a_blind_spot():
+    assert [name for name in BUILT_IN if read_lexicon(name).blind_spot] == ["english-by-spelling"]

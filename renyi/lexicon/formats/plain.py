@@ -100,5 +100,5 @@ def _tidy_pronunciations(source: Source, reading: Reading) -> Source:
         problem = f"a spreadsheet turned the pronunciation into {min(errors)}. Retype it as text."
         raise source.error(texts.index(min(errors)), problem)
     if not _PLACEHOLDERS.isdisjoint(texts):
-        cells = ["" if text in _PLACEHOLDERS else cell for text, cell in zip(texts, cells, strict=True)]
-    return replace(source, columns=source.columns | {"pronunciation": cells})
+        texts = ["" if text in _PLACEHOLDERS else text for text in texts]
+    return replace(source, columns=source.columns | {"pronunciation": texts})
