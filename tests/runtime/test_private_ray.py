@@ -93,9 +93,11 @@ def test_a_killed_driver_takes_its_ray_with_it(lexicon, tmp_path, ending):
         family = wait_until_working(driver)
         driver.send_signal(ending)
         driver.wait(timeout=120)
-    if ending == signal.SIGKILL:  # Ray's idle agent then spends a minute reporting the loss before it exits
-        for agent in [process for process in alive(family) if "DashboardAgent" in process.name()]:
-            agent.kill()
+    if ending == signal.SIGKILL:  # no clean-up can run, and Ray's two idle agents may outlive the rest
+        for process in alive(family):
+            with suppress(psutil.Error):
+                if "agent" in " ".join(process.cmdline()[:3]).lower():
+                    process.kill()
     for _ in range(600):
         if alive(family):
             time.sleep(0.1)
