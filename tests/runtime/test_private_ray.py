@@ -59,9 +59,10 @@ def test_it_stays_on_loopback_sends_nothing_to_a_proxy_and_leaves_nothing(lexico
         proxies = dict.fromkeys(["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"], address)
         with running(lexicon, tmp_path, "--refits", "2", "--lexicons", "100", **proxies) as driver:
             family = wait_until_working(driver)
-            sockets = [
-                found for process in [psutil.Process(driver.pid), *alive(family)] for found in process.net_connections()
-            ]
+            sockets = []
+            for process in [psutil.Process(driver.pid), *family]:
+                with suppress(psutil.NoSuchProcess):  # Ray retires spare workers
+                    sockets += process.net_connections()
             driver.communicate(timeout=300)
         assert not select.select([proxy], [], [], 0)[0]
     assert driver.returncode == 0
