@@ -31,7 +31,7 @@ from renyi.study.fitting import Method, fit
 from renyi.study.null import draw_null
 from renyi.study.refitting import refit
 from renyi.study.results import to_parquet
-from renyi.study.settings import PAPER_LEXICONS, PAPER_TAIL, Execution, FitSettings, NullSettings
+from renyi.study.settings import PAPER_LEXICONS, Execution, FitSettings, NullSettings
 
 
 class Part(Settings):
@@ -92,8 +92,7 @@ def _papers_test(lexicon: Lexicon, kind: ModelKind, seed: int) -> Plan[bool]:
     method = Method.choose(kind, FitSettings(protocol="paper"), splits)
     subject = yield from fit(f"{lexicon.name}, the paper's {kind}", splits, method, seed)
     null = yield from draw_null(subject, NullSettings(size=len(lexicon), lexicons=PAPER_LEXICONS, seed=seed))
-    tails = null.tails(lexicon.pairs)
-    return min(tails.fewer, tails.more) < PAPER_TAIL
+    return null.tails(lexicon.pairs).paper_rejects
 
 
 def _draw(

@@ -6,6 +6,8 @@ import numpy as np
 
 from renyi.measure.sample_entropy import sample_entropy
 
+_PAPER_TAIL = 0.005
+
 
 @dataclass(frozen=True)
 class Tails:
@@ -17,6 +19,10 @@ class Tails:
     @property
     def two_sided(self) -> float:
         return min(1.0, 2 * min(self.fewer, self.more))
+
+    @property
+    def paper_rejects(self) -> bool:
+        return min(self.fewer, self.more) < _PAPER_TAIL
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from renyi.runtime.shard import Plan
 from renyi.study.entropy import Entropy, measure_entropy
 from renyi.study.fitting import CrossEntropies, cross_entropies
 from renyi.study.null import draw_null
-from renyi.study.settings import PAPER_TAIL, EntropySettings, NullSettings
+from renyi.study.settings import EntropySettings, NullSettings
 from renyi.study.subject import Subject
 
 
@@ -36,7 +36,7 @@ class Analysis:
             "p_fewer": tails.fewer,
             "p_more": tails.more,
             "p_fixed": tails.two_sided,
-            "paper_rejects": min(tails.fewer, tails.more) < PAPER_TAIL if paper else None,
+            "paper_rejects": tails.paper_rejects if paper else None,
         }
 
 
