@@ -15,7 +15,7 @@ run: install
 	$(BIN)/renyi run --out $(OUT)
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-slow: install
 	$(BIN)/pytest -m slow

@@ -22,6 +22,7 @@ from renyi.models.network import Network
 from renyi.report.text import grid
 from renyi.runtime.crew import Crew, hire
 from renyi.runtime.scheduler import execute
+from renyi.runtime.settings import Execution
 from renyi.runtime.shard import Arrays, Context, Plan
 from renyi.runtime.worker import one_thread
 from renyi.study.enumerating import Enumeration
@@ -92,9 +93,9 @@ def against_baselines(folder: Path, lstm: Subject, deltas: list[float], crew: Cr
     return [*rows, ("The 5-gram's exact H₂", f"{seconds:.2f}", f"{h2:.10f}, with building its automaton")]
 
 
-def on_actors(lstm: Subject, deltas: list[float], workers: int, device: str) -> list[Row]:
+def on_actors(lstm: Subject, deltas: list[float], workers: int, device: Literal["cpu", "cuda"]) -> list[Row]:
     rows = []
-    with hire(workers, device) as crew:
+    with hire(Execution(workers=workers, device=device)) as crew:
         enumerate_to(lstm, Accuracy(delta=1e-7), crew)
         for delta in deltas:
             _, seconds = timed(partial(enumerate_to, lstm, Accuracy(delta=delta), crew))
@@ -126,7 +127,7 @@ def main(
         if count:
             rows += on_actors(lstm, list(delta), count, device)
         else:
-            with one_thread(), hire(0, device) as crew:
+            with one_thread(), hire(Execution(workers=0, device=device)) as crew:
                 rows += against_baselines(folder, lstm, list(delta), crew)
     print(grid(rows, left=3))
 

@@ -22,6 +22,7 @@ from renyi.models.splits import Splits, split_lexicon
 from renyi.report.text import grid
 from renyi.runtime.crew import Crew, hire
 from renyi.runtime.scheduler import execute
+from renyi.runtime.settings import Execution
 from renyi.study.fitting import Method, cross_entropies, fit
 from renyi.study.replication import find_checkpoints
 from renyi.study.settings import FitSettings
@@ -34,7 +35,7 @@ SIZES, HELD_OUT = (1_000, 3_000, 10_000, 30_000, 100_000), 10_000
 
 
 def train(splits: Splits, settings: FitSettings, seed: int, crew: Crew) -> Subject:
-    return execute(fit("lstm", splits, Method.choose("lstm", settings, splits), seed), crew)
+    return execute(fit("lstm", splits, Method.choose("lstm", settings, splits), seed), crew).subject
 
 
 def compare_bits(folder: Path, crew: Crew) -> list[list[str]]:
@@ -79,7 +80,7 @@ def compare_sizes(lexicon: Lexicon, crew: Crew) -> list[list[str]]:
 
 def main(folder: Path, *, lexicon: str | None = None, device: Literal["cpu", "cuda"] = "cpu") -> None:
     """Run the comparison."""
-    with hire(0, device) as crew:
+    with hire(Execution(workers=0, device=device)) as crew:
         print(grid(compare_bits(folder, crew), left=1), grid(compare_times(crew), left=1), sep="\n\n")
         if lexicon:
             print(f"\n{grid(compare_sizes(read_lexicon(lexicon), crew), left=0)}")

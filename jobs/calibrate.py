@@ -20,18 +20,21 @@ import pandas as pd
 import truths
 
 from renyi.lexicon.entries import Lexicon
+from renyi.measure.profile import SCALARS
 from renyi.models.settings import ModelKind
 from renyi.models.splits import split_lexicon
 from renyi.runtime.crew import hire
+from renyi.runtime.runs import to_parquet
 from renyi.runtime.scheduler import execute
+from renyi.runtime.settings import Execution
 from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
 from renyi.runtime.store import open_store, write_keeping_old
 from renyi.settings import Settings
 from renyi.study.fitting import Method, fit
 from renyi.study.null import draw_null
+from renyi.study.questions import Questions
 from renyi.study.refitting import refit
-from renyi.study.results import to_parquet
-from renyi.study.settings import PAPER_LEXICONS, Execution, FitSettings, NullSettings
+from renyi.study.settings import PAPER_LEXICONS, FitSettings, NullSettings, QuestionSettings
 
 
 class Part(Settings):
@@ -45,6 +48,10 @@ class Part(Settings):
     """With one, the refits of a setting are pooled. With more, each lexicon gets the whole test."""
     refusal: tuple[float, ...] = (0,)
     reuse: tuple[float, ...] = (0,)
+    reused: float = 1
+    """The share of the entries, the likeliest, from which copies are made."""
+    questions: bool = False
+    """Whether to record the other questions' statistics too."""
     model: ModelKind = "lstm"
     paper_models: tuple[ModelKind, ...] = ()
     """The models with which to run the paper's test as well."""
@@ -61,19 +68,27 @@ def _try_lexicon(
     name = f"{truth} {size} refusal={refusal:g} reuse={reuse:g} seed={part.seed} #{index}"
     seed = zlib.crc32(name.encode())
     version = hashlib.sha256(inspect.getsource(truths).encode()).hexdigest()
-    arguments = (truth, paper and str(paper.resolve()), size, refusal, reuse, seed, version)
+    arguments = (truth, paper and str(paper.resolve()), size, refusal, reuse, part.reused, seed, version)
     [drawn] = yield Stage(f"{name}: drawing", [Shard(_draw, None, arguments)])
     forms = tuple(drawn["text"].tobytes().decode().split("\n"))
     lexicon = Lexicon(name, forms, forms, "a draw")
 
     splits = split_lexicon(lexicon, seed=seed, distinct_forms=False)
     method = Method.choose(part.model, FitSettings(), splits)
-    subject = yield from fit(name, splits, method, seed)
-    refits, *rejections = yield [
+    subject = (yield from fit(name, splits, method, seed)).subject
+    (refits, refitted), *rejections = yield [
         refit(subject, splits, method, seed, part.refits),
         *(_papers_test(lexicon, kind, seed) for kind in part.paper_models),
     ]
-    return {
+    asked = {}
+    if part.questions:
+        questions = Questions.about(forms, lexicon.phones, QuestionSettings(draws=8))
+        (observed, null), errors = yield [
+            questions.measure(subject, seed),
+            questions.fitting_errors(name, refitted, seed),
+        ]
+        asked = {"observed": observed, "null_mean": null.mean(axis=0), "refit_errors": errors[0]}
+    return {name: values[: len(SCALARS)] for name, values in asked.items()} | {
         "model": part.model,
         "truth": truth,
         "entries": size,
@@ -90,17 +105,25 @@ def _try_lexicon(
 def _papers_test(lexicon: Lexicon, kind: ModelKind, seed: int) -> Plan[bool]:
     splits = split_lexicon(lexicon, seed=seed, distinct_forms=True)
     method = Method.choose(kind, FitSettings(protocol="paper"), splits)
-    subject = yield from fit(f"{lexicon.name}, the paper's {kind}", splits, method, seed)
+    subject = (yield from fit(f"{lexicon.name}, the paper's {kind}", splits, method, seed)).subject
     null = yield from draw_null(subject, NullSettings(size=len(lexicon), lexicons=PAPER_LEXICONS, seed=seed))
     return null.tails(lexicon.pairs).paper_rejects
 
 
 def _draw(
-    _: Context, truth: str, paper: str | None, size: int, refusal: float, reuse: float, seed: int, _version: str
+    _: Context,
+    truth: str,
+    paper: str | None,
+    size: int,
+    refusal: float,
+    reuse: float,
+    reused: float,
+    seed: int,
+    _version: str,
 ) -> Arrays:
     """The truths' version is there to key the shard."""
     source = truths.find_truth(truth, Path(paper) if paper else None)
-    forms = truths.plant(source, size, np.random.default_rng([seed, size]), refusal=refusal, reuse=reuse)
+    forms = truths.plant(source, size, np.random.default_rng([seed, size]), refusal=refusal, reuse=reuse, reused=reused)
     return {"text": np.frombuffer("\n".join(forms).encode(), np.uint8)}
 
 
@@ -123,7 +146,7 @@ def main(
     """
     parts = {name: Part(**keys) for name, keys in tomllib.loads(study.read_text(encoding="utf-8")).items()}
     store = open_store(out)
-    with hire(execution.workers, execution.device, ray_by_default=True) as crew:
+    with hire(execution, ray_by_default=True) as crew:
         for name in only or parts:
             table = execute(run_part(parts[name], paper), crew, store)
             write_keeping_old(store, f"{name}.parquet", to_parquet(table))

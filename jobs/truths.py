@@ -1,5 +1,6 @@
 """Known sources of lexicons, for the calibration study. The test never sees which one a lexicon came from."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -43,8 +44,13 @@ def find_truth(name: str, paper: Path | None = None) -> Truth:
     }[name]
 
 
-def plant(truth: Truth, size: int, rng: np.random.Generator, *, refusal: float = 0, reuse: float = 0) -> list[str]:
-    """A lexicon in which a repeat is refused with probability `refusal`, and a share `reuse` copies other entries."""
+def plant(
+    truth: Truth, size: int, rng: np.random.Generator, *, refusal: float = 0, reuse: float = 0, reused: float = 1
+) -> list[str]:
+    """A lexicon in which a repeat is refused with probability `refusal`, and a share `reuse` copies other entries.
+
+    Only the likeliest share `reused` of the entries is copied from, as a large sample of the truth ranks them.
+    """
     drawn = size - round(reuse * size)
     forms: list[str] = []
     seen: set[str] = set()
@@ -53,7 +59,10 @@ def plant(truth: Truth, size: int, rng: np.random.Generator, *, refusal: float =
             if form not in seen or not refusal or rng.random() >= refusal:
                 forms.append(form)
                 seen.add(form)
-    return forms + [forms[index] for index in rng.integers(drawn, size=size - drawn)]
+    sources = forms
+    if reused < 1:
+        sources = sorted(forms, key=Counter(truth(30 * size, rng)).__getitem__)[-round(reused * drawn) :]
+    return forms + [sources[index] for index in rng.integers(len(sources), size=size - drawn)]
 
 
 def _draw_from_model(model: Model, count: int, rng: np.random.Generator) -> list[str]:

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 S = TypeVar("S", bound="Settings")
 
@@ -15,3 +15,18 @@ class Settings(BaseModel):
     def only(self, part: type[S]) -> S:
         """The fields that `part` has, and no others."""
         return part(**{name: getattr(self, name) for name in part.model_fields})
+
+
+def explain(error: ValidationError, *, flags: bool) -> str:
+    """The first problem, in one sentence that names the flag or key."""
+    problem = error.errors()[0]
+    rule = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if not problem["loc"]:
+        return f"{rule[0].upper()}{rule[1:]}."
+    key = str(problem["loc"][0])
+    name = f"--{key.replace('_', '-')}" if flags else key
+    if problem["type"] == "extra_forbidden":
+        return f"{name} is not a setting. `renyi run --help` lists them."
+    if problem["type"] == "missing":
+        return f"{name} is required."
+    return f"{name} cannot be {problem['input']}: {rule}."

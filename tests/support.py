@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 
@@ -18,6 +19,7 @@ from renyi.models.settings import NgramSettings
 
 PAPER = Path(os.environ.get("RENYI_PAPER", Path(__file__).parents[2] / "shared/data/paper"))
 LEXICONS = Path(os.environ.get("RENYI_LEXICONS", Path(__file__).parents[2] / "shared/data/lexicons"))
+TEXTS = Path(os.environ.get("RENYI_TEXTS", Path(__file__).parents[2] / "shared/data/text"))
 needs_paper = pytest.mark.skipif(
     not PAPER.is_dir(), reason="set RENYI_PAPER to a clone of rycolab/homophony-as-renyi-entropy"
 )
@@ -172,3 +174,22 @@ def pair_moments(size, s2, s3):
     """The mean and variance of the number of pairs among `size` i.i.d. words."""
     possible = math.comb(size, 2)
     return possible * s2, possible * (s2 - s2**2) + size * (size - 1) * (size - 2) * (s3 - s2**2)
+
+
+SYNONYMS = [[f"{stem}{ending}" for ending in "xyz"] for stem in ("good", "poor", "dull", "film", "cast", "plot")]
+
+
+def invented_reviews():
+    """Three classes, each with synonyms of its own. Each set of synonyms keeps its own company, amid noise."""
+    rng = np.random.default_rng(0)
+    noise = 1 / np.arange(1, 4001) ** 1.1
+
+    def text(label):
+        phrases = []
+        for topic in label, rng.integers(3, 6):
+            phrases += [f"w{word}" for word in rng.choice(4000, 10, p=noise / noise.sum())]
+            phrases += [f"a{topic}{rng.integers(4)}", rng.choice(SYNONYMS[topic]), f"b{topic}{rng.integers(4)}"]
+        return " ".join(phrases).capitalize() + "."
+
+    labels = rng.integers(3, size=1500)
+    return pd.DataFrame({"text": map(text, labels), "label": np.array(["pos", "neg", "meh"])[labels]})

@@ -1,6 +1,6 @@
 """The commands. Each parses its flags, calls the API and prints the result."""
 
-from pathlib import Path
+import sys
 from typing import Annotated, Any
 
 from cyclopts import App, Parameter
@@ -9,10 +9,10 @@ from renyi import api
 from renyi.lexicon.built_in import DEFAULT_LEXICON
 from renyi.lexicon.settings import Decoding, Reading
 from renyi.report import audit, table_one, text
+from renyi.runtime.settings import Execution, Sharing
 from renyi.serialising import to_json
 from renyi.study.settings import (
     EntropySettings,
-    Execution,
     NullSettings,
     ReplicateSettings,
     SampleSettings,
@@ -21,6 +21,7 @@ from renyi.study.settings import (
     WordsSettings,
 )
 from renyi.version import VERSION
+from renyi.vocab.settings import NeighbourSettings, VocabSettings
 
 app = App(
     name="renyi",
@@ -35,7 +36,9 @@ AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON, with null fo
 LexiconName = Annotated[
     str, Parameter(help="A lexicon's file or folder, or a built-in lexicon such as `english-full`.")
 ]
-ModelPath = Annotated[Path, Parameter(help="A file from `train` or `run`, or one of the authors' `model.tch`.")]
+ModelPath = Annotated[str, Parameter(help="A file from `train` or `run`, or one of the authors' `model.tch`.")]
+DryRun = Annotated[bool, Parameter(help="Estimate the prefixes and the time from a pilot, and stop.")]
+Stored = Annotated[str, Parameter(help="The `--out` of a finished `run` or `vocab`: a folder, or an s3:// address.")]
 TablePath = Annotated[str | None, Parameter(help="A Parquet file to write, in place of printing the table.")]
 
 
@@ -45,6 +48,7 @@ def run(
     out: str = "results",
     settings: Annotated[StudySettings, FLAT] = StudySettings(),
     execution: Where = Execution(),
+    dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Run the whole study: fit models, bound their entropies, and set the lexicon against sampled ones.
@@ -52,12 +56,15 @@ def run(
     Parameters
     ----------
     lexicon
-        Lexicons' files or folders, built-in lexicons (by default `english`), or one TOML study file.
+        Lexicons' files or folders, built-in lexicons (by default `english`), and at most one TOML study file.
     out
-        The folder for the results. Earlier runs in it are kept, and unfinished work is resumed.
+        The folder or s3:// address for the results. Earlier runs in it are kept, and unfinished work is resumed.
     """
-    summary = api.run(*lexicon, out=out, settings=settings, execution=execution)
-    print(to_json(summary.to_dict("records")) if as_json else table_one.study_table(summary))
+    if dry_run:
+        estimates = api.estimate(*lexicon, out=out, settings=settings, execution=execution).to_dict("records")
+        print(to_json(estimates) if as_json else text.describe_estimates(estimates))
+        return
+    _show_study(api.run(*lexicon, out=out, settings=settings, execution=execution), out, as_json)
 
 
 @app.command(sort_key=1)
@@ -101,9 +108,14 @@ def entropy(
     out: Annotated[str | None, Parameter(help="A folder in which to store the work, and resume it.")] = None,
     settings: Annotated[EntropySettings, FLAT] = EntropySettings(),
     execution: Where = Execution(),
+    dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Give a model's Rényi and Shannon entropies."""
+    if dry_run:
+        estimate = vars(api.estimate_entropy(model, out=out, settings=settings, execution=execution))
+        print(to_json(estimate) if as_json else text.describe_estimates([estimate]))
+        return
     result = api.entropy(model, out=out, settings=settings, execution=execution)
     print(to_json(result.figures()) if as_json else text.describe_entropy(result))
 
@@ -128,7 +140,7 @@ def score(
     model: ModelPath,
     /,
     *pronunciation: Annotated[str, Parameter(help='Phones separated by spaces, in quotes: "K AE T".')],
-    file: Annotated[Path | None, Parameter(help="A table with a `pronunciation` column, to score instead.")] = None,
+    file: Annotated[str | None, Parameter(help="A table with a `pronunciation` column, to score instead.")] = None,
     out: TablePath = None,
     settings: Annotated[Decoding, FLAT] = Decoding(),
     execution: Where = Execution(),
@@ -145,13 +157,14 @@ def sample(
     model: ModelPath,
     /,
     *,
+    not_in: Annotated[str | None, Parameter(help="A lexicon. Give only words that it lacks, each once.")] = None,
     settings: Annotated[SampleSettings, FLAT] = SampleSettings(),
     out: TablePath = None,
     execution: Where = Execution(),
     as_json: AsJson = False,
 ) -> None:
     """Draw pseudowords from a model."""
-    _show_words(api.sample(model, out=out, settings=settings, execution=execution), out, as_json)
+    _show_words(api.sample(model, not_in=not_in, out=out, settings=settings, execution=execution), out, as_json)
 
 
 @app.command(sort_key=7)
@@ -170,7 +183,7 @@ def words(
 
 @app.command(sort_key=8)
 def replicate(
-    folder: Annotated[Path, Parameter(help="A folder that holds the authors' `checkpoint/`.")],
+    folder: Annotated[str, Parameter(help="A folder that holds the authors' `checkpoint/`.")],
     /,
     *,
     settings: Annotated[ReplicateSettings, FLAT] = ReplicateSettings(),
@@ -180,6 +193,54 @@ def replicate(
     """Recompute the paper's Table 1 from the authors' checkpoints."""
     table = api.replicate(folder, settings=settings, execution=execution)
     print(to_json(table.to_dict("records")) if as_json else table_one.replication_table(table))
+
+
+@app.command(sort_key=9)
+def report(folder: Stored, /, *, as_json: AsJson = False) -> None:
+    """Write the report, its figures and its tables again from stored results."""
+    address = api.write_report(folder)
+    print(to_json({"report": address}) if as_json else text.printable(address))
+
+
+@app.command(sort_key=10)
+def share(folder: Stored, /, *, settings: Annotated[Sharing, FLAT] = Sharing(), as_json: AsJson = False) -> None:
+    """Print expiring links to a study's results on S3, singly and as one zip."""
+    shared = api.share(folder, settings=settings)
+    print(to_json(vars(shared)) if as_json else text.describe_share(shared))
+
+
+@app.command(sort_key=11)
+def vocab(
+    corpus: Annotated[str, Parameter(help="A table of `text` and `label`, or a folder of .txt files for each class.")],
+    /,
+    *,
+    test: Annotated[str | None, Parameter(help="The test texts. By default, a fifth of the corpus.")] = None,
+    out: Annotated[str, Parameter(help="The folder or s3:// address for the results.")] = "results",
+    settings: Annotated[VocabSettings, FLAT] = VocabSettings(),
+    execution: Where = Execution(),
+    as_json: AsJson = False,
+) -> None:
+    """Find what cutting rare words does to a text classifier and its word vectors."""
+    _show_study(api.study_vocabulary(corpus, test=test, out=out, settings=settings, execution=execution), out, as_json)
+
+
+@app.command(sort_key=12)
+def neighbours(
+    folder: Annotated[str, Parameter(help="The `--out` of `vocab`.")],
+    word: str,
+    /,
+    *,
+    settings: Annotated[NeighbourSettings, FLAT] = NeighbourSettings(),
+    as_json: AsJson = False,
+) -> None:
+    """Give a word's nearest words, from a stored vocabulary study."""
+    near = api.neighbours(folder, word, settings=settings).to_dict("records")
+    print(to_json(near) if as_json else text.list_neighbours(near))
+
+
+def _show_study(results: Any, out: str, as_json: bool) -> None:
+    print(to_json(results.summary.to_dict("records")) if as_json else results)
+    print(f"The report is {text.printable(out.rstrip('/'))}/report.html", file=sys.stderr)
 
 
 def _show_words(table: Any, out: str | None, as_json: bool) -> None:

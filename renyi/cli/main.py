@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from renyi.cli.commands import app
 from renyi.errors import RenyiError
 from renyi.report.text import printable
-from renyi.study.settings import explain
+from renyi.settings import explain
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

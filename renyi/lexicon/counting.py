@@ -4,6 +4,7 @@ import copy
 import re
 from collections.abc import Callable, Hashable, Sequence
 from itertools import filterfalse
+from pathlib import Path
 
 from renyi.errors import RenyiError
 from renyi.lexicon import limits
@@ -123,7 +124,7 @@ class _Rows:
         for condition in choices.where:
             self.drop(f"fails --where {condition}", self._fails(condition))
         if choices.exclude:
-            excluded = {clean_text(line) for _, line in File(choices.exclude).lines()}
+            excluded = {clean_text(line) for _, line in File(Path(choices.exclude)).lines()}
             self.drop("excluded", lambda row: self._words[row] in excluded)
 
     def drop_marked(self, choices: Reading) -> None:
@@ -177,6 +178,8 @@ def _describe(choices: Reading) -> str:
     """The choices that differ from the defaults, as flags."""
     names = ("where", "exclude", *CHOICES)
     changed = choices.model_dump(include=set(names), exclude_defaults=True)
+    if choices.exclude:
+        changed["exclude"] = Path(choices.exclude).name
     flags = [
         f"--{name.replace('_', '-')} {value}"
         for name, values in changed.items()

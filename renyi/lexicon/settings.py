@@ -35,7 +35,7 @@ class Reading(Decoding):
     """The sheet of a workbook."""
     segmentation: Literal["spaces", "ipa", "characters"] | None = None
     """How a table's pronunciations divide into phones, if that is not plain from them."""
-    profile: Path | None = None
+    profile: str | Path | None = None
     """An orthography profile, with the columns `Grapheme` and `IPA`, by which to segment."""
     apostrophe: Literal["stress", "ejective", "phone"] | None = None
     """What ' means in unsegmented IPA."""
@@ -44,7 +44,7 @@ class Reading(Decoding):
     """Read only this language of a file that has several. Repeat it for more."""
     where: tuple[str, ...] = ()
     """Keep only rows with `column=value` or `column!=value`. Separate alternative values with `|`."""
-    exclude: Path | None = None
+    exclude: str | Path | None = None
     """A file of headwords to leave out, one on each line."""
 
     stress: Literal["drop", "keep"] = "drop"
@@ -65,6 +65,7 @@ class Reading(Decoding):
     """CELEX's mono-morphemic words, or all of them."""
 
 
+FILE_SETTINGS = ("exclude", "profile")
 CHOICES = (
     "stress", "tone", "variants", "parts_of_speech", "spelling_variants", "letter_case", "inflections", "morphology",
 )  # fmt: skip

@@ -17,6 +17,8 @@ from renyi.lexicon.typed_tables import WORKBOOKS, read_frame, read_parquet, read
 _SEPARATORS = "\t,;|"
 _MAX_TITLE_LINES = 50
 
+csv.field_size_limit(max(csv.field_size_limit(), 2**24))  # a cell can be a whole document
+
 Record = tuple[int, list[str]]
 """A row's line number, from 1, and its cells."""
 
@@ -48,10 +50,19 @@ def split_cells(line: str, separators: str = _SEPARATORS) -> list[str]:
 
 
 def read_table(
-    file: File, required: Sequence[str], *, own_encoding: str = "utf-8", sheet: str | None = None, hint: str = ""
+    file: File,
+    required: Sequence[str],
+    *,
+    own_encoding: str = "utf-8",
+    sheet: str | None = None,
+    hint: str = "",
+    prose: str = "",
 ) -> Table:
-    """Every column, as text. Title lines and empty rows are skipped. `hint` says what to do about a missing column."""
-    layout = _Layout(file.path, [column_name(name) for name in required], hint)
+    """Every column, as text. Title lines and empty rows are skipped.
+
+    `hint` says what to do about a missing column. Of the required columns, only `prose` may hold line breaks.
+    """
+    layout = _Layout(file.path, [column_name(name) for name in required], hint, column_name(prose))
     if file.suffix == ".parquet":
         return layout.from_columns(*read_parquet(file))
     if file.suffix in WORKBOOKS:
@@ -72,6 +83,7 @@ class _Layout:
     path: Path
     required: list[str]
     hint: str
+    prose: str = ""
 
     def from_columns(self, header: list[str], columns: list[list[str]]) -> Table:
         positions = self._locate(header)
@@ -130,7 +142,7 @@ class _Layout:
         return {name: names.index(name) for name in names if name}
 
     def _parse(self, text: str, start: int, header: list[str], separator: str, quoting: Any) -> Iterator[Record]:
-        one_line_cells = [self._locate(header)[name] for name in self.required]
+        one_line_cells = [self._locate(header)[name] for name in self.required if name != self.prose]
         lines = islice(io.StringIO(text), start, None)
         reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
         line = start + 1

@@ -39,7 +39,7 @@ def segment(source: Source, reading: Reading) -> tuple[list[str], Notation]:
         raise source.error(row, f"the pronunciation {texts[row]!r} holds a control character. Remove it.")
     notation = reading.segmentation or source.notation
     if reading.profile:
-        forms, notation = _apply_profile(source, texts, reading.profile), "spaces"
+        forms, notation = _apply_profile(source, texts, Path(reading.profile)), "spaces"
     else:
         notation = notation or _tell_notation(source, texts)
         forms = _split(source, texts, notation, reading)

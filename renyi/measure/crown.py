@@ -27,12 +27,15 @@ class Subtrees:
     """[nodes, 1 + phones]: as in `Batch.children`, and zero for a child that is not among these."""
 
     def split(self, work: np.ndarray, parts: int) -> list["Subtrees"]:
-        """Up to `parts` runs of neighbouring children, with about equal sums of `work`. The rest are dropped."""
+        """Up to `parts` runs of neighbouring children, less those with no `work`.
+
+        The sums of `work` fall steadily from twice their mean, so that any number of workers end at about one time.
+        """
         cells = np.flatnonzero(work)
         if not len(cells):
             return []
         cumulative = np.cumsum(work.ravel()[cells])
-        cuts = np.searchsorted(cumulative, np.linspace(0, cumulative[-1], parts + 1)[1:-1])
+        cuts = np.searchsorted(cumulative, cumulative[-1] * (1 - np.linspace(1, 0, parts + 1)[1:-1] ** 2))
         return [self._only(cells[start:stop]) for start, stop in pairwise(np.unique([0, *cuts, len(cells)]))]
 
     def _only(self, cells: np.ndarray) -> "Subtrees":

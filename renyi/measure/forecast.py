@@ -8,6 +8,7 @@ from typing import Self
 from renyi.measure.enumeration import Ladder, Sums
 
 SMALLEST_DELTA = 1e-300
+_SLOWING = 0.973  # the growth of one decade over that of the last, as measured on English
 _MARGIN = 0.8  # aims under the tolerance, since a near miss costs a second pass
 
 
@@ -16,7 +17,7 @@ class Forecast:
     ladder: Ladder
     last: Sums
     growth: float
-    """The number of prefixes goes as δ^−growth."""
+    """The number of prefixes goes as δ^−growth, at first."""
     decay: float
     """B, and so the interval's width, goes as δ^decay."""
 
@@ -40,7 +41,8 @@ class Forecast:
         return self.ladder.deltas[-1]
 
     def prefixes_at(self, delta: float) -> float:
-        return self.last.prefixes * (self.delta / delta) ** self.growth
+        decades = math.log10(self.delta / delta)
+        return self.last.prefixes * 10 ** (self.growth * _SLOWING * (1 - _SLOWING**decades) / (1 - _SLOWING))
 
     def delta_for(self, tolerance: float) -> float:
         """A smaller δ, with two digits, at which the interval should be no wider than `tolerance` bits."""

@@ -1,5 +1,6 @@
 """The models' sizes and training recipes."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
@@ -7,6 +8,11 @@ from pydantic import Field
 from renyi.settings import Settings
 
 ModelKind = Literal["lstm", "ngram", "kneser-ney"]
+
+
+def best_model(kinds: Iterable[ModelKind]) -> ModelKind:
+    """By held-out cross-entropy, as it usually falls."""
+    return min(kinds, key=["lstm", "kneser-ney", "ngram"].index)
 
 
 class NgramSettings(Settings):

@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -13,22 +14,36 @@ from renyi.errors import RenyiError
 from renyi.models.file import ModelFile
 from renyi.models.forms import Forms
 from renyi.models.graphs import Replayer
-from renyi.models.network import Network, Span
+from renyi.models.network import Network
 from renyi.models.recipe import LstmRecipe
 from renyi.models.splits import Splits
 
 _DEV_BATCH = 256
 _WARM_UP = 0.05
-_STEPS_PER_LSTM_CALL = 100  # a call's overhead on a CPU, in steps of one word
+
+
+class Check(NamedTuple):
+    step: int
+    train_bits: float
+    """On as many training words as there are dev words."""
+    dev_bits: float
 
 
 def fit_lstm(
-    splits: Splits, recipe: LstmRecipe, *, seed: int, device: torch.device, report: Callable[[str], None]
+    splits: Splits,
+    recipe: LstmRecipe,
+    *,
+    seed: int,
+    device: torch.device,
+    report: Callable[[str], None],
+    curve: list[Check] | None = None,
 ) -> ModelFile:
-    """The last checked weights whose dev cross-entropy was within the recipe's slack of the best so far."""
-    by_length = np.argsort(splits.dev.lengths, kind="stable")
-    dev_chunks = np.split(by_length, range(_DEV_BATCH, len(by_length), _DEV_BATCH))
-    dev_batches = [_pad(splits.dev.take(chunk)).to(device) for chunk in dev_chunks]
+    """The last checked weights whose dev cross-entropy was within the recipe's slack of the best so far.
+
+    Each check is appended to `curve`, if there is one.
+    """
+    some_train = splits.train.take(np.linspace(0, len(splits.train) - 1, len(splits.dev), dtype=int))
+    measure_dev, measure_train = _cross_entropy_of(splits.dev, device), _cross_entropy_of(some_train, device)
     with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []), torch.enable_grad():
         torch.manual_seed(seed)
         trainer = _Trainer(splits.phones, recipe, device)
@@ -37,8 +52,9 @@ def fit_lstm(
             trainer.step(step, batch)
             if step % recipe.check_every and step < recipe.steps:
                 continue
-            with torch.no_grad():
-                dev_bits = float(sum(map(trainer.averaged, dev_batches))) / math.log(2) / len(splits.dev)
+            dev_bits = measure_dev(trainer.averaged)
+            if curve is not None:
+                curve.append(Check(step, measure_train(trainer.averaged), dev_bits))
             worse_checks += 1
             if dev_bits < best_bits + recipe.slack_bits:
                 kept = trainer.averaged.to_file(**asdict(recipe), kept_step=step)
@@ -79,36 +95,31 @@ class _Trainer:
         if self._replayer:
             self._replayer(self._descend, _pad(batch, multiple=4))
         else:
-            self._descend(_pad(batch), _spans(batch.lengths))
+            self._descend(_pad(batch))
         torch._foreach_lerp_(self._means, self._weights, max(1 - recipe.averaging, 1 / step))
 
-    def _descend(self, words: Tensor, spans: list[Span] | None = None) -> None:
+    def _descend(self, words: Tensor) -> None:
         self._optimiser.zero_grad()
-        (self._network(words, spans) / words.count_nonzero()).backward()
+        (self._network(words) / words.count_nonzero()).backward()
         self._optimiser.step()
 
 
+def _cross_entropy_of(forms: Forms, device: torch.device) -> Callable[[Network], float]:
+    chunks = np.split(np.argsort(forms.lengths, kind="stable"), range(_DEV_BATCH, len(forms), _DEV_BATCH))
+    batches = [_pad(forms.take(chunk)).to(device) for chunk in chunks]
+    return torch.no_grad()(lambda network: float(sum(map(network, batches))) / math.log(2) / len(forms))
+
+
 def _batches(forms: Forms, size: int, seed: int) -> Iterator[Forms]:
-    """Full batches, each with its longest word first, from one shuffled pass after another."""
+    """Full batches, from one shuffled pass after another."""
     rng, queue = np.random.default_rng(seed), np.empty(0, np.int64)
     while True:
         while len(queue) < size:
             queue = np.append(queue, rng.permutation(len(forms)))
         chosen, queue = queue[:size], queue[size:]
-        yield forms.take(chosen[np.argsort(-forms.lengths[chosen], kind="stable")])
+        yield forms.take(chosen)
 
 
 def _pad(forms: Forms, multiple: int = 1) -> Tensor:
     steps = -(-(forms.lengths.max() + 1) // multiple) * multiple
     return torch.from_numpy(forms.padded(steps).T.copy())
-
-
-def _spans(lengths: np.ndarray) -> list[Span]:
-    """Starts a narrower block once half of the words have ended, if that saves more than another call costs."""
-    steps = int(lengths[0]) + 1
-    spans, start, count = [], 0, len(lengths)
-    for step, going in enumerate((lengths >= np.arange(steps)[:, None]).sum(axis=1).tolist()):
-        if 2 * going <= count and (count - going) * (steps - step) > _STEPS_PER_LSTM_CALL:
-            spans.append((start, step, count))
-            start, count = step, going
-    return [*spans, (start, steps, count)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from renyi.report.text import bits, grid
+from renyi.report.text import bits, grid, with_code_points
 
 if TYPE_CHECKING:
     from renyi.study.inspection import Inspection
@@ -29,7 +29,7 @@ def describe_lexicon(found: Inspection) -> str:
         "With other choices": [f"{flag}: {_counts(counts)}" for flag, counts in found.alternatives.items()],
         f"Phones ({len(found.phones)})": [" ".join(common)],
         "Rare phones": [" ".join(found.rare_phones)] if found.rare_phones else [],
-        "Look-alike phones": [" and ".join(map(_with_code_points, alike)) for alike in found.look_alike_phones],
+        "Look-alike phones": [" and ".join(map(with_code_points, alike)) for alike in found.look_alike_phones],
         "Largest groups": [_group(form, entries) for form, entries in found.groups.items()],
     }
     rows = [("" if index else label, line) for label, lines in sections.items() for index, line in enumerate(lines)]
@@ -44,10 +44,6 @@ def _dropped(found: Inspection, reason: str) -> str:
 def _counts(counts: dict[str, float]) -> str:
     sizes = [f"{counts[name]:,} {name}" for name in ("entries", "forms", "pairs") if name in counts]
     return ", ".join([*sizes, f"R {bits(counts['sample_entropy'])}"])
-
-
-def _with_code_points(phone: str) -> str:
-    return f"{phone} ({' '.join(f'U+{ord(char):04X}' for char in phone)})"
 
 
 def _group(form: str, entries: list[dict[str, Any]]) -> str:

@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
 
+from renyi.display import spoken
+
 if TYPE_CHECKING:
     import pandas as pd
 
+    from renyi.runtime.sharing import Share
     from renyi.study.entropy import Entropy
 
 
@@ -37,6 +40,10 @@ def grid(rows: Iterable[Sequence[str]], *, left: int) -> str:
 
 def paragraphs(*notes: str) -> str:
     return "\n".join(textwrap.fill(printable(note), 100, subsequent_indent="  ") for note in notes)
+
+
+def with_code_points(phone: str) -> str:
+    return f"{phone} ({' '.join(f'U+{ord(char):04X}' for char in phone)})"
 
 
 def bits(value: float, digits: int = 2) -> str:
@@ -85,8 +92,43 @@ def describe_null(figures: dict[Any, Any]) -> str:
     return grid(rows, left=2)
 
 
+def describe_estimates(estimates: Sequence[dict[Any, Any]]) -> str:
+    """Of one enumeration, or of each of a study's cases."""
+    rows = [["", "δ", "Prefixes", "Shards", "Enumeration", "Further fits", "Their time"]]
+    for each in estimates:
+        name = f"{each['lexicon']} {each['model']} seed {each['seed']}" if "lexicon" in each else ""
+        enumeration = ["exact", "", "", ""]
+        if each["shards"]:
+            enumeration = [
+                f"{each['delta']:g}",
+                f"{each['prefixes']:.1e}",
+                f"{each['shards']:,}",
+                spoken(each["seconds"]),
+            ]
+        rows.append([name, *enumeration, str(each.get("further_fits", 0)), spoken(each.get("fit_seconds", 0))])
+    total = sum(each["seconds"] + each.get("fit_seconds", 0) for each in estimates)
+    table = grid((row if name else row[1:5] for row in rows), left=1)
+    return f"{table}\n\nAbout {spoken(total)} on {each['workers']} worker(s), apart from sampling."
+
+
+def describe_share(share: Share) -> str:
+    links = "\n\n".join(f"{printable(name)}\n{link}" for name, link in share.links.items())
+    notes = [f"Anyone with a link can use it until {share.expires:%Y-%m-%d %H:%M:%S} UTC. {share.expiry_caveat}"]
+    if share.left_out:
+        notes.append(f"Left out, since they reveal words: {', '.join(share.left_out)}. --with-words includes them.")
+    return f"{links}\n\n{paragraphs(*notes)}"
+
+
 def list_words(table: pd.DataFrame) -> str:
     """Tab-separated, with a header."""
     texts = [map(printable, table[name].tolist()) for name in ("word", "pronunciation") if name in table]
     numbers = map("{:.6f}\t{:.6e}".format, table.surprisal_bits.tolist(), table.probability.tolist())
     return "\n".join(["\t".join(table.columns), *map("\t".join, zip(*texts, numbers, strict=True))])
+
+
+def list_neighbours(neighbours: Sequence[dict[Any, Any]]) -> str:
+    rows = [
+        [each["word"], f"{each['cosine']:.3f}", f"{each['count']:,}", f"{each['learned']:.2f}".replace("nan", "")]
+        for each in neighbours
+    ]
+    return grid([["Word", "Cosine", "Count", "Learned"], *rows], left=1)

@@ -18,7 +18,7 @@ import psutil
 
 from renyi.errors import RenyiError
 
-_PRIVATE_ENVIRONMENT = {
+PRIVATE_ENVIRONMENT = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on Linux too, this keeps every listener on loopback
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",
@@ -71,7 +71,7 @@ def _start_private(cpus: int | None, gpus: int) -> Iterator[None]:
         # Ray's socket paths are capped at 107 bytes, which a long TMPDIR would exceed.
         short = "/tmp" if os.access("/tmp", os.W_OK) else None
         scratch = cleanup.enter_context(tempfile.TemporaryDirectory("", "renyi", short, ignore_cleanup_errors=True))
-        cleanup.enter_context(patch.dict(os.environ, _PRIVATE_ENVIRONMENT))
+        cleanup.enter_context(patch.dict(os.environ, PRIVATE_ENVIRONMENT))
         cleanup.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))  # read on import
         # Ray asks cloud metadata addresses where it is running, unless this file is in its HOME.
         Path(scratch, "ray_bootstrap_config.yaml").write_text("{}")

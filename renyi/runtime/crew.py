@@ -8,23 +8,30 @@ import torch
 
 from renyi.errors import RenyiError
 from renyi.runtime.cluster import cluster_is_given, connect
+from renyi.runtime.settings import Execution
 from renyi.runtime.shard import Arrays, Shard
 from renyi.runtime.worker import Worker
 
 
 class Crew(Protocol):
-    size: int
     device_type: str
     hardware: list[str]
     """A description of each worker that has started."""
+
+    @property
+    def size(self) -> int:
+        """The workers that were asked for, or that there is room for now."""
 
     def has_room(self) -> bool:
         """Whether a worker is free."""
 
     def submit(self, ticket: Any, shard: Shard) -> None: ...
 
-    def collect(self, report: Callable[[Any, str], None]) -> list[tuple[Any, Arrays | None]]:
-        """Waits a little for shards to end. Returns their tickets, each with None if its worker was lost."""
+    def collect(self, report: Callable[[Any, str], None], backlog: int) -> list[tuple[Any, Arrays | None]]:
+        """Waits a little for shards to end. Returns their tickets, each with None if its worker was lost.
+
+        `backlog` is the number of shards that are waiting for a worker.
+        """
 
 
 class InProcess:
@@ -42,15 +49,16 @@ class InProcess:
     def submit(self, ticket: Any, shard: Shard) -> None:
         self._submitted.append((ticket, shard))
 
-    def collect(self, report: Callable[[Any, str], None]) -> list[tuple[Any, Arrays | None]]:
+    def collect(self, report: Callable[[Any, str], None], backlog: int) -> list[tuple[Any, Arrays | None]]:
         ticket, shard = self._submitted.pop()
         result = self._worker.run(shard.function, shard.asset, shard.arguments, lambda note: report(ticket, note))
         return [(ticket, result)]
 
 
 @contextmanager
-def hire(workers: int | None, device: str, *, ray_by_default: bool = False) -> Iterator[Crew]:
-    """That many Ray actors, or this process for 0. `device` is cpu, cuda, or auto for a GPU if there is one."""
+def hire(execution: Execution, *, ray_by_default: bool = False) -> Iterator[Crew]:
+    """Ray actors, or this process."""
+    workers, device = execution.workers, execution.device
     joining = workers != 0 and cluster_is_given()
     gpus = torch.cuda.device_count() if device != "cpu" and torch.cuda.is_available() else 0
     if device == "cuda" and not gpus and not joining:
@@ -61,7 +69,7 @@ def hire(workers: int | None, device: str, *, ray_by_default: bool = False) -> I
     with connect(workers, gpus) as environment:
         from renyi.runtime.actors import Actors
 
-        crew = Actors(workers, device, environment)
+        crew = Actors(execution, environment, private=not joining)
         try:
             yield crew
         finally:

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import TaskID
 
 _SECONDS_BETWEEN_LINES = 10
+_SECONDS_WORTH_A_LINE = 1
 
 
 class Progress:
@@ -42,16 +43,17 @@ class Progress:
         self._bars.update(bar, advance=advance, note=note)
         if self._bars.disable and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
             task = self._task(bar)
-            self._say(f"{task.description}: {note or f'{task.completed:.0f}/{task.total or 1:.0f} shards'}")
+            self.say(f"{task.description}: {note or f'{task.completed:.0f}/{task.total or 1:.0f} shards'}")
 
     def end(self, bar: TaskID) -> None:
         task = self._task(bar)
-        self._say(f"{task.description}: done in {task.elapsed:.1f} s")
+        if (task.elapsed or 0) >= _SECONDS_WORTH_A_LINE:
+            self.say(f"{task.description}: done in {task.elapsed:.1f} s")
         self._bars.remove_task(bar)
 
     def _task(self, bar: TaskID) -> rich.progress.Task:
         return next(task for task in self._bars.tasks if task.id == bar)
 
-    def _say(self, line: str) -> None:
+    def say(self, line: str) -> None:
         self._last_line = time.monotonic()
         self._console.print(line)

@@ -1,9 +1,11 @@
 """The one scheduling loop: runs a plan's shards on a crew, and stores them so that a second run resumes."""
 
+import heapq
+import itertools
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -14,10 +16,10 @@ from renyi.errors import RenyiError
 from renyi.runtime.crew import Crew
 from renyi.runtime.progress import Progress
 from renyi.runtime.shard import Arrays, Plan, Shard, Stage, T
-from renyi.runtime.store import Store
+from renyi.runtime.store import Store, side_by_side
 from renyi.runtime.worker import one_thread
 
-_MAX_ATTEMPTS = 3
+_MAX_ATTEMPTS = 5
 
 
 def execute(plan: Plan[T], crew: Crew, store: Store | None = None) -> T:
@@ -34,34 +36,44 @@ class _Join:
         self.missing = count
 
 
-@dataclass
+@dataclass(order=True)
 class _Ticket:
-    shard: Shard
-    join: _Join
-    index: int
-    name: str = ""
-    attempts: int = 0
+    priority: tuple[int, int]
+    """Small stages go first. They are fits and pilots, which large stages wait for."""
+    shard: Shard = field(compare=False)
+    join: _Join = field(compare=False)
+    index: int = field(compare=False)
+    name: str = field(compare=False)
+    attempts: int = field(default=0, compare=False)
 
 
 class _Scheduler:
     def __init__(self, crew: Crew, store: Store | None, progress: Progress) -> None:
         self._crew, self._store, self._progress = crew, store, progress
         self._stored = set(store.names("shards")) if store else set()
-        self._queue: deque[_Ticket] = deque()
+        self._waiting: list[_Ticket] = []
+        self._finished: deque[tuple[_Ticket, Arrays]] = deque()
+        self._numbers = itertools.count()
 
     def run(self, plan: Plan[T]) -> T:
         returned: list[T] = []
         self._resume(plan, None, returned.append)
-        while not returned:
-            while self._queue and self._crew.has_room():
-                ticket = self._queue.popleft()
-                if (result := self._look_up(ticket)) is None:
-                    self._crew.submit(ticket, ticket.shard)
-                else:
-                    self._deliver(ticket.join, ticket.index, result)
-            for ticket, result in [] if returned else self._crew.collect(self._report):
-                self._finish(ticket, result)
-        return returned[0]
+        while True:
+            while self._finished:
+                ticket, result = self._finished.popleft()
+                self._deliver(ticket.join, ticket.index, result)
+            if returned:
+                return returned[0]
+            while self._waiting and self._crew.has_room():
+                ticket = heapq.heappop(self._waiting)
+                self._crew.submit(ticket, ticket.shard)
+            ended = self._crew.collect(self._report, len(self._waiting))
+            # A worker gets its next shard only once its last is stored, so a killed driver loses one for each.
+            done = [(ticket, result) for ticket, result in ended if result is not None]
+            side_by_side(self._save, done)
+            self._finished += done
+            for ticket in (ticket for ticket, result in ended if result is None):
+                self._retry(ticket)
 
     def _resume(self, plan: Plan[Any], results: Any, on_return: Callable[[Any], None]) -> None:
         try:
@@ -73,12 +85,24 @@ class _Scheduler:
             self._resume(plan, [], on_return)
         elif isinstance(request, Stage):
             count = len(request.shards)
-            join = _Join(plan, on_return, count, self._progress.begin(request.label, count))
-            self._queue.extend(_Ticket(shard, join, index) for index, shard in enumerate(request.shards))
+            self._enqueue(request, _Join(plan, on_return, count, self._progress.begin(request.label, count)))
         else:
             join = _Join(plan, on_return, len(request), None)
             for index, part in enumerate(request):
                 self._resume(part, None, partial(self._deliver, join, index))
+
+    def _enqueue(self, stage: Stage, join: _Join) -> None:
+        tickets = [
+            _Ticket((len(stage.shards), next(self._numbers)), shard, join, index, self._name(shard))
+            for index, shard in enumerate(stage.shards)
+        ]
+        names = [ticket.name for ticket in tickets if ticket.name in self._stored]
+        stored = dict(zip(names, side_by_side(self._load, names), strict=True))
+        for ticket in tickets:
+            if (result := stored.get(ticket.name)) is None:
+                heapq.heappush(self._waiting, ticket)
+            else:
+                self._finished.append((ticket, result))
 
     def _deliver(self, join: _Join, index: int, result: Any) -> None:
         join.results[index] = result
@@ -88,28 +112,29 @@ class _Scheduler:
         if not join.missing:
             self._resume(join.plan, join.results, join.on_return)
 
-    def _look_up(self, ticket: _Ticket) -> Arrays | None:
-        if self._store:
-            ticket.name = f"shards/{ticket.shard.key(self._crew.device_type)}"
-            if ticket.name in self._stored:
-                with suppress(safetensors.SafetensorError):  # cut short by a power failure: compute it again
-                    return safetensors.numpy.load(self._store.read(ticket.name) or b"")
+    def _name(self, shard: Shard) -> str:
+        return f"shards/{shard.key(self._crew.device_type)}" if self._store else ""
+
+    def _load(self, name: str) -> Arrays | None:
+        with suppress(safetensors.SafetensorError):  # cut short by a power failure: compute it again
+            return safetensors.numpy.load((self._store and self._store.read(name)) or b"")
         return None
 
-    def _finish(self, ticket: _Ticket, result: Arrays | None) -> None:
-        if result is None:
-            ticket.attempts += 1
-            if ticket.attempts == _MAX_ATTEMPTS:
-                raise RenyiError(
-                    f"{_MAX_ATTEMPTS} workers in turn were lost on one shard, perhaps for lack of memory. "
-                    "Try fewer --workers."
-                )
-            self._queue.appendleft(ticket)
-            return
+    def _save(self, finished: tuple[_Ticket, Arrays]) -> None:
         if self._store:
+            ticket, result = finished
             self._store.write(ticket.name, safetensors.numpy.save(result))
             self._stored.add(ticket.name)
-        self._deliver(ticket.join, ticket.index, result)
+
+    def _retry(self, ticket: _Ticket) -> None:
+        ticket.attempts += 1
+        if ticket.attempts == _MAX_ATTEMPTS:
+            raise RenyiError(
+                f"{_MAX_ATTEMPTS} workers in turn were lost on one shard, perhaps for lack of memory. "
+                "Run the command again to resume, with fewer --workers."
+            )
+        self._progress.say("A worker was lost. Its shard will be done again.")
+        heapq.heappush(self._waiting, ticket)
 
     def _report(self, ticket: _Ticket, note: str) -> None:
         if ticket.join.bar is not None:

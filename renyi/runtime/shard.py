@@ -69,6 +69,12 @@ the workers, and gets back what they return.
 """
 
 
+def nothing(result: T) -> Plan[T]:
+    """A plan with no work, to stand for a part that was not asked for."""
+    yield []
+    return result
+
+
 def _plain(value: Any) -> Any:
     """The same value in a form whose `repr` is complete and stable."""
     if isinstance(value, np.ndarray):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from renyi.display import Displayed, spoken
 from renyi.errors import RenyiError
 from renyi.measure.bounds import Bounds
 from renyi.measure.crown import CROWN_MASS, Crown, Subtrees
@@ -26,6 +27,18 @@ _MAX_SHARDS = 1024
 _MAX_LISTED_PREFIXES = 1e8
 # A forecast is trusted this many times past its pilot's work: to time a job, and to choose a δ.
 _REACH_OF_TIMING, _REACH_OF_WIDTH = 2000, 50
+
+
+@dataclass(frozen=True)
+class Estimate(Displayed):
+    """The cost of an enumeration, extrapolated from a pilot."""
+
+    delta: float | None
+    """None where the entropy is exact, and nothing is enumerated."""
+    prefixes: float
+    shards: int
+    seconds: float
+    workers: int
 
 
 @dataclass(frozen=True)
@@ -54,18 +67,17 @@ class Enumeration:
 
     def bound(self, accuracy: Accuracy) -> Plan[tuple[Bounds, ...]]:
         """Bounds on Hα at each decade of δ, down to the δ that was asked for or that meets the tolerance."""
-        tolerance = accuracy.tolerance or DEFAULT_TOLERANCE
-        if not accuracy.delta and tolerance < 10 * EXACT.error * self.order / (self.order - 1):
-            raise RenyiError(f"At this order, float64 cannot reach {tolerance:g} bits. Raise --tolerance.")
         done = yield from self._start(accuracy.delta or 0)
-        while (done.forecast.delta > accuracy.delta) if accuracy.delta else (done.bounds[-1].width > tolerance):
-            goal = accuracy.delta or done.forecast.delta_for(tolerance)
-            if pilot := self._pilot(done.forecast, goal, _REACH_OF_TIMING if accuracy.delta else _REACH_OF_WIDTH):
-                goal = pilot
-            else:
-                self._check_duration(done, goal, accuracy.max_hours)
+        while True:
+            done, goal = yield from self._approach(done, accuracy)
+            if goal is None:
+                return done.bounds
+            self._check_duration(done, goal, accuracy.max_hours)
             done = yield from self._sum_to(goal, done.forecast)
-        return done.bounds
+
+    def estimate(self, accuracy: Accuracy) -> Plan[Estimate]:
+        done, goal = yield from self._approach((yield from self._start(accuracy.delta or 0)), accuracy)
+        return self._forecast(done, goal or done.forecast.delta)
 
     def words(self, delta: float) -> Plan[tuple[Forms, np.ndarray]]:
         """Wδ, and each word's probability."""
@@ -93,6 +105,18 @@ class Enumeration:
             ]
         return self._add_up(Ladder.down_to(max(delta, CROWN_MASS), self.order, self.crown), [])
 
+    def _approach(self, done: _Pass, accuracy: Accuracy) -> Plan[tuple[_Pass, float | None]]:
+        """Runs pilots. Returns the last, and the δ to enumerate to next, if that one is not enough already."""
+        tolerance = accuracy.tolerance or DEFAULT_TOLERANCE
+        if not accuracy.delta and tolerance < 10 * EXACT.error * self.order / (self.order - 1):
+            raise RenyiError(f"At this order, float64 cannot reach {tolerance:g} bits. Raise --tolerance.")
+        while (done.forecast.delta > accuracy.delta) if accuracy.delta else (done.bounds[-1].width > tolerance):
+            goal = accuracy.delta or done.forecast.delta_for(tolerance)
+            if not (pilot := self._pilot(done.forecast, goal, _REACH_OF_TIMING if accuracy.delta else _REACH_OF_WIDTH)):
+                return done, goal
+            done = yield from self._sum_to(pilot, done.forecast)
+        return done, None
+
     def _sum_to(self, delta: float, forecast: Forecast) -> Plan[_Pass]:
         ladder, tiers = Ladder.down_to(delta, self.order, self.crown), assign_tiers(self._coarse_tiers, delta, forecast)
         calls = [(part, ladder, tiers) for part in self._divide(delta, forecast)]
@@ -113,20 +137,27 @@ class Enumeration:
         rest = self.crown.rest
         work = np.where(rest.mass >= delta, rest.mass**forecast.growth, 0)
         work[:, END] = 0
-        shards = forecast.prefixes_at(delta) / _PREFIXES_PER_SHARD[self.crew.device_type]
-        return rest.split(work, math.ceil(min(shards, _MAX_SHARDS)))
+        return rest.split(work, self._count_shards(forecast.prefixes_at(delta)))
+
+    def _count_shards(self, prefixes: float) -> int:
+        return math.ceil(min(prefixes / _PREFIXES_PER_SHARD[self.crew.device_type], _MAX_SHARDS))
+
+    def _forecast(self, done: _Pass, goal: float) -> Estimate:
+        prefixes, workers = done.forecast.prefixes_at(goal), self.crew.size
+        shards = max(self._count_shards(prefixes), 1)
+        seconds = prefixes / max(done.forecast.last.prefixes, 1) * done.seconds / min(workers, shards)
+        return Estimate(goal, prefixes, shards, seconds, workers)
 
     def _check_duration(self, done: _Pass, goal: float, max_hours: float) -> None:
-        prefixes = done.forecast.prefixes_at(goal)
-        hours = prefixes / done.forecast.last.prefixes * done.seconds / self.crew.size / 3600
-        estimate = (
-            f"{self.subject.name}: δ = {goal:g} needs about {prefixes:.1e} prefixes, "
-            f"or {_spoken(hours)} on {self.crew.size} worker(s)."
+        cost = self._forecast(done, goal)
+        sentence = (
+            f"{self.subject.name}: δ = {goal:g} needs about {cost.prefixes:.1e} prefixes, "
+            f"or {spoken(cost.seconds)} on {cost.workers} worker(s)."
         )
-        if hours > max_hours or done.forecast.delta <= SMALLEST_DELTA:
-            raise RenyiError(f"{estimate} Raise --delta or --tolerance, add --workers, or raise --max-hours.")
-        if hours > 1 / 30:
-            print(estimate, file=sys.stderr)
+        if cost.seconds > 3600 * max_hours or done.forecast.delta <= SMALLEST_DELTA:
+            raise RenyiError(f"{sentence} Raise --delta or --tolerance, add --workers, or raise --max-hours.")
+        if cost.seconds > 120:
+            print(sentence, file=sys.stderr)
 
 
 def likeliest_words(subject: Subject, delta: float, crew: Crew) -> Plan[tuple[Forms, np.ndarray]]:
@@ -134,13 +165,6 @@ def likeliest_words(subject: Subject, delta: float, crew: Crew) -> Plan[tuple[Fo
     forms, probabilities = yield from Enumeration(subject, (yield from subject.crown()), crew).words(delta)
     order = np.argsort(-probabilities, kind="stable")
     return forms.take(order), np.log2(1 / probabilities[order])
-
-
-def _spoken(hours: float) -> str:
-    for unit, hours_in_unit in (("years", 8766), ("days", 24), ("hours", 1), ("minutes", 1 / 60)):
-        if (count := hours / hours_in_unit) >= 2:
-            return f"{count:.0f} {unit}" if count < 1e4 else f"{count:.0e} {unit}"
-    return f"{hours * 3600:.0f} seconds"
 
 
 def _measure_rounding(context: Context) -> Arrays:

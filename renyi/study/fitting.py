@@ -1,17 +1,18 @@
 """From a lexicon's splits to a trained model and its cross-entropies."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from renyi.display import Displayed
 from renyi.models.file import ModelFile
 from renyi.models.forms import Forms
 from renyi.models.ngram import fit_ngram
 from renyi.models.recipe import PAPER_RECIPE, LstmRecipe, sized_recipe
 from renyi.models.settings import ModelKind, NgramSettings
 from renyi.models.splits import Splits
-from renyi.models.training import fit_lstm
+from renyi.models.training import Check, fit_lstm
 from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
 from renyi.study.settings import FitSettings
 from renyi.study.subject import Subject
@@ -32,14 +33,14 @@ class Method:
         recipe = PAPER_RECIPE if settings.protocol == "paper" else sized_recipe(splits.train)
         return cls(kind, recipe.changed(settings))
 
-    def fit(self, context: Context, splits: Splits, seed: int) -> ModelFile:
+    def fit(self, context: Context, splits: Splits, seed: int, curve: list[Check] | None = None) -> ModelFile:
         if isinstance(self.recipe, LstmRecipe):
-            return fit_lstm(splits, self.recipe, seed=seed, device=context.device, report=context.report)
+            return fit_lstm(splits, self.recipe, seed=seed, device=context.device, report=context.report, curve=curve)
         return fit_ngram(splits.train, splits.phones, self.recipe, self.kind)
 
 
 @dataclass(frozen=True)
-class CrossEntropies:
+class CrossEntropies(Displayed):
     """Mean surprisals, in bits per word."""
 
     train_bits: float
@@ -47,9 +48,17 @@ class CrossEntropies:
     test_bits: float
 
 
-def fit(name: str, splits: Splits, method: Method, seed: int) -> Plan[Subject]:
+class Fit(NamedTuple):
+    subject: Subject
+    curve: np.ndarray
+    """A row for each `Check`."""
+    seconds: float
+
+
+def fit(name: str, splits: Splits, method: Method, seed: int) -> Plan[Fit]:
     [fitted] = yield Stage(f"{name}: training", [Shard(_fit, None, (method, splits, seed))])
-    return Subject(name, ModelFile.from_bytes(fitted["file"].tobytes(), name))
+    subject = Subject(name, ModelFile.from_bytes(fitted["file"].tobytes(), name))
+    return Fit(subject, fitted["curve"], float(fitted["seconds"]))
 
 
 def cross_entropies(subject: Subject, splits: Splits) -> Plan[CrossEntropies]:
@@ -59,4 +68,6 @@ def cross_entropies(subject: Subject, splits: Splits) -> Plan[CrossEntropies]:
 
 
 def _fit(context: Context, method: Method, splits: Splits, seed: int) -> Arrays:
-    return {"file": np.frombuffer(method.fit(context, splits, seed).to_bytes(), np.uint8)}
+    curve: list[Check] = []
+    file = method.fit(context, splits, seed, curve)
+    return {"file": np.frombuffer(file.to_bytes(), np.uint8), "curve": np.reshape(curve, (-1, len(Check._fields)))}

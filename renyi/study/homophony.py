@@ -1,27 +1,28 @@
 """The whole study: every lexicon, with every model and seed."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from renyi.lexicon.entries import Lexicon
-from renyi.measure.calibrated import Effect
+from renyi.models.settings import best_model
 from renyi.models.splits import Splits, split_lexicon
 from renyi.runtime.crew import Crew
-from renyi.runtime.shard import Plan
-from renyi.serialising import to_json
+from renyi.runtime.shard import Plan, nothing
 from renyi.study.analysis import Analysis, analyse
-from renyi.study.fitting import Method, fit
-from renyi.study.inspection import Inspection, counts
-from renyi.study.lexicons import file_name
+from renyi.study.entropy import estimate_enumeration, measure_spectrum
+from renyi.study.fitting import Fit, Method, fit
+from renyi.study.folds import CrossFit, cross_fit
+from renyi.study.lexicons import Studied
+from renyi.study.questions import Questions
 from renyi.study.refitting import Refits, refit
-from renyi.study.results import FORMAT_VERSION, entries_table, ladder_table, null_table, refits_table, to_parquet
-from renyi.study.settings import Accuracy, EntropySettings, NullSettings, StudySettings
-from renyi.study.verdicts import Evidence, judge, needs_refits, objection
+from renyi.study.settings import Accuracy, EntropySettings, NullSettings, QuestionSettings, StudySettings
+from renyi.study.subject import Subject
+from renyi.study.verdicts import needs_refits
 
 
 @dataclass(frozen=True)
@@ -30,85 +31,91 @@ class Case:
     method: Method
     seed: int
     splits: Splits
+    settings: StudySettings
+    questions: Questions | None
+    published: dict[str, float]
 
     @property
     def identity(self) -> dict[str, Any]:
         return {"lexicon": self.lexicon.name, "model": self.method.kind, "seed": self.seed}
 
+    @property
+    def name(self) -> str:
+        return f"{self.lexicon.name} {self.method.kind}" + f" seed {self.seed}" * (len(self.settings.seed) > 1)
+
+    @property
+    def entropy(self) -> EntropySettings:
+        return EntropySettings(seed=self.seed, **self.settings.only(Accuracy).model_dump())
+
+    @property
+    def refits(self) -> int:
+        return self.settings.refits if needs_refits(self.method, self.settings) else 0
+
+    @property
+    def folds(self) -> int:
+        return (self.settings.folds or 0) if self.method.kind == best_model(self.settings.model) else 0
+
 
 class Outcome(NamedTuple):
     case: Case
+    fit: Fit
     analysis: Analysis
+    spectrum: dict[str, Any]
     refits: Refits | None
+    answers: pd.DataFrame | None
+    cross_fit: CrossFit | None
 
 
-def list_cases(lexicons: Sequence[Lexicon], settings: StudySettings) -> list[Case]:
-    cases = []
-    for lexicon, seed in itertools.product(lexicons, settings.seed):
-        splits = split_lexicon(lexicon, seed=seed, distinct_forms=settings.protocol == "paper")
-        cases += [Case(lexicon, Method.choose(kind, settings, splits), seed, splits) for kind in settings.model]
+def list_cases(studied: Sequence[Studied], settings: StudySettings) -> list[Case]:
+    """Only the best model is cross-fitted, and asked the other questions."""
+    cases, paper = [], settings.protocol == "paper"
+    for each in studied:
+        lexicon = each.lexicon
+        splits = {seed: split_lexicon(lexicon, seed=seed, distinct_forms=paper) for seed in settings.seed}
+        asked = Questions.about(lexicon.forms, lexicon.phones, settings.only(QuestionSettings))
+        for seed, kind in itertools.product(settings.seed, settings.model):
+            method = Method.choose(kind, settings, splits[seed])
+            questions = asked if settings.draws and kind == best_model(settings.model) else None
+            published = each.published.get(kind, {}) if paper else {}
+            cases.append(Case(lexicon, method, seed, splits[seed], settings, questions, published))
     return cases
 
 
-def run_cases(cases: Sequence[Case], settings: StudySettings, crew: Crew) -> Plan[list[Outcome]]:
-    return (yield [_run_case(case, settings, crew) for case in cases])
+def run_cases(cases: Sequence[Case], crew: Crew) -> Plan[list[Outcome]]:
+    return (yield [_run_case(case, crew) for case in cases])
 
 
-def _run_case(case: Case, settings: StudySettings, crew: Crew) -> Plan[Outcome]:
-    name = f"{case.lexicon.name} {case.method.kind}" + (f" seed {case.seed}" if len(settings.seed) > 1 else "")
-    subject = yield from fit(name, case.splits, case.method, case.seed)
-    entropy = EntropySettings(seed=case.seed, **settings.only(Accuracy).model_dump())
-    null = NullSettings(seed=case.seed, size=len(case.lexicon), lexicons=settings.null_lexicons)
-    # The analysis goes first, so that a δ which would take days is refused before the refits are spent.
-    analysis = yield from analyse(subject, case.splits, entropy, null, crew)
-    if not needs_refits(case.method, settings):
-        return Outcome(case, analysis, None)
-    return Outcome(case, analysis, (yield from refit(subject, case.splits, case.method, case.seed, settings.refits)))
+def estimate_cases(cases: Sequence[Case], crew: Crew) -> Plan[pd.DataFrame]:
+    return pd.DataFrame((yield [_estimate_case(case, crew) for case in cases]))
 
 
-def summarise(outcomes: Sequence[Outcome], settings: StudySettings) -> pd.DataFrame:
-    evidence = [
-        Evidence(
-            case.lexicon,
-            (case.method.kind, case.seed),
-            refits and Effect.against(*refits, len(case.lexicon)),
-            objection(case.lexicon, case.method, case.splits, settings),
-        )
-        for case, _, refits in outcomes
+def _run_case(case: Case, crew: Crew) -> Plan[Outcome]:
+    settings, seed = case.settings, case.seed
+    fitted = yield from fit(case.name, case.splits, case.method, seed)
+    subject = fitted.subject
+    null = NullSettings(seed=seed, size=len(case.lexicon), lexicons=settings.null_lexicons)
+    # Pilots are small stages, which go first. So a δ that would take days is refused before the refits are spent.
+    analysis, spectrum, measured, (refits, errors), folds = yield [
+        analyse(subject, case.splits, case.entropy, null, crew),
+        measure_spectrum(subject, seed),
+        case.questions.measure(subject, seed) if case.questions else nothing(None),
+        _refit(case, subject) if case.refits else nothing((None, None)),
+        cross_fit(case.name, case.lexicon, case.method, case.folds, seed, settings.max_hours, crew)
+        if case.folds
+        else nothing(None),
     ]
-    rows = [
-        case.identity
-        | {"protocol": settings.protocol, "entry_definition": case.lexicon.entry_definition}
-        | counts(case.lexicon)
-        | {"rows_dropped": case.lexicon.drops.counts.total()}
-        | analysis.figures(case.lexicon.pairs, paper=settings.protocol == "paper")
-        | verdict
-        | {"model_file": _model_file(case)}
-        for (case, analysis, _), verdict in zip(outcomes, judge(evidence), strict=True)
-    ]
-    return pd.DataFrame(rows).astype({"verdict": "string", "paper_rejects": "boolean"})
+    answers = case.questions.answer(measured[0], measured[1], errors) if case.questions else None
+    return Outcome(case, fitted, analysis, spectrum, refits, answers, folds)
 
 
-def result_files(outcomes: Sequence[Outcome], summary: pd.DataFrame) -> dict[str, bytes]:
-    files, tables = {}, defaultdict(list)
-    for case, analysis, refits in outcomes:
-        files[_model_file(case)] = analysis.subject.asset.data
-        draws = null_table(analysis.null).rename(columns={"lexicon": "draw"})
-        for name, table in (
-            ("null", draws),
-            ("ladder", ladder_table(analysis.entropy)),
-            ("refits", refits_table(refits)),
-        ):
-            tables[name].append(table.assign(**case.identity))
-    files |= {f"{name}.parquet": to_parquet(pd.concat(parts, ignore_index=True)) for name, parts in tables.items()}
-    return files | {"summary.parquet": to_parquet(summary)}
+def _refit(case: Case, subject: Subject) -> Plan[tuple[Refits, np.ndarray | None]]:
+    refits, refitted = yield from refit(subject, case.splits, case.method, case.seed, case.refits)
+    if not case.questions:
+        return refits, None
+    return refits, (yield from case.questions.fitting_errors(case.name, refitted, case.seed))
 
 
-def audit_files(lexicons: Sequence[Lexicon], audits: Sequence[Inspection]) -> dict[str, bytes]:
-    entries = pd.concat([entries_table(lexicon) for lexicon in lexicons], ignore_index=True)
-    audit = {"format_version": FORMAT_VERSION, "lexicons": [vars(found) for found in audits]}
-    return {"entries.parquet": to_parquet(entries), "audit.json": to_json(audit).encode()}
-
-
-def _model_file(case: Case) -> str:
-    return f"models/{file_name(case.lexicon.name)}-{case.method.kind}-{case.seed}.safetensors"
+def _estimate_case(case: Case, crew: Crew) -> Plan[dict[str, Any]]:
+    fitted = yield from fit(case.name, case.splits, case.method, case.seed)
+    estimate, fits = (yield from estimate_enumeration(fitted.subject, case.entropy, crew)), case.refits + case.folds
+    return case.identity | vars(estimate) | {"further_fits": fits, "fit_seconds": fits * fitted.seconds / crew.size}

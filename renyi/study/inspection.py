@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self
 
+from renyi.display import Displayed
 from renyi.lexicon import audit
 from renyi.lexicon.entries import Lexicon
 from renyi.lexicon.formats.celex import LANGUAGES
@@ -13,7 +14,7 @@ from renyi.measure.sample_entropy import sample_entropy
 
 
 @dataclass(frozen=True)
-class Inspection:
+class Inspection(Displayed):
     lexicon: str
     format: str
     entry_definition: str

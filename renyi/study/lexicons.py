@@ -2,42 +2,76 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from renyi.errors import RenyiError
 from renyi.lexicon.entries import Lexicon
-from renyi.lexicon.reading import Origin, read_languages
-from renyi.lexicon.settings import Reading
+from renyi.lexicon.reading import Counted, read_languages
+from renyi.runtime.store import Address
+from renyi.study.inputs import at_hand
 from renyi.study.inspection import Inspection
+from renyi.study.published import PUBLISHED
 from renyi.study.settings import StudySettings
+from renyi.study.study_file import Request
 
 
-def gather_lexicons(origins: Sequence[Origin], settings: StudySettings) -> tuple[list[Lexicon], list[Inspection]]:
+@dataclass(frozen=True)
+class Studied:
+    lexicon: Lexicon
+    audit: Inspection | None = None
+    """A subsample has none."""
+    published: dict[str, dict[str, float]] = field(default_factory=dict)
+    """For CELEX, the paper's figures for each kind of model."""
+
+    def renamed(self, name: str) -> "Studied":
+        return Studied(
+            replace(self.lexicon, name=name), self.audit and replace(self.audit, lexicon=name), self.published
+        )
+
+
+def gather_lexicons(requests: Sequence[Request], settings: StudySettings) -> list[Studied]:
     """Files of the same name in different folders go by their paths."""
-    read = [(origin, each) for origin in origins for each in read_languages(origin, settings.only(Reading))]
-    uses = Counter(file_name(each.lexicon.name) for _, each in read)
-    lexicons, audits = [], []
-    for number, (origin, each) in enumerate(read, 1):
-        lexicon = each.lexicon
-        if uses[file_name(lexicon.name)] > 1:
-            name = f"{origin} {each.counter.source.language}" if isinstance(origin, str | Path) else f"table {number}"
-            lexicon = replace(lexicon, name=name.strip())
-        if settings.complex_words:
-            lexicon = replace(lexicon, has_complex_words=True)
-        audits.append(Inspection.of(replace(each, lexicon=lexicon)))
-        lexicons += [lexicon, *(_subsample(lexicon, size) for size in settings.subsample if size < len(lexicon))]
-    name, count = Counter(file_name(lexicon.name) for lexicon in lexicons).most_common(1)[0]
+    read = [found for number, request in enumerate(requests, 1) for found in _read(request, number, settings)]
+    uses = Counter(file_name(each.lexicon.name) for each, _ in read)
+    studied = []
+    for each, long_name in read:
+        whole = each.renamed(long_name) if uses[file_name(each.lexicon.name)] > 1 else each
+        sizes = [size for size in settings.subsample if size < len(whole.lexicon)]
+        studied += [whole, *(Studied(_subsample(whole.lexicon, size)) for size in sizes)]
+    name, count = Counter(file_name(each.lexicon.name) for each in studied).most_common(1)[0]
     if count > 1:
         raise RenyiError(f"Two lexicons would both be stored as {name}. Give each once, under its own name.")
-    return lexicons, audits
+    return studied
 
 
 def file_name(name: str) -> str:
     return re.sub(r'[\x00-\x20./\\:*?"<>|]+', "_", name).strip("_").casefold()[-60:]
+
+
+def _read(request: Request, number: int, settings: StudySettings) -> Iterator[tuple[Studied, str]]:
+    """Each language, with the name that it takes if its own is shared."""
+    with at_hand(request.origin, request.reading) as (origin, reading):
+        languages = read_languages(origin, reading)
+        for counted in languages:
+            lexicon, audit = counted.lexicon, Inspection.of(counted)
+            if settings.complex_words:
+                lexicon = replace(lexicon, has_complex_words=True)
+            each, language = Studied(lexicon, audit, _published(counted, audit)), counted.counter.source.language
+            if request.name:
+                each = each.renamed(f"{request.name}-{language}" if len(languages) > 1 else request.name)
+            is_file = isinstance(request.origin, Address)
+            yield each, f"{request.origin} {language}".strip() if is_file else f"table {number} {language}".strip()
+
+
+def _published(counted: Counted, audit: Inspection) -> dict[str, dict[str, float]]:
+    if not audit.published:
+        return {}
+    own = counted.counter.source.language, counted.counter.reading.morphology
+    lexicon = {"published_sample_entropy": audit.published["sample_entropy"]}
+    return {key[2]: figures.columns() | lexicon for key, figures in PUBLISHED.items() if key[:2] == own}
 
 
 def _subsample(lexicon: Lexicon, size: int) -> Lexicon:

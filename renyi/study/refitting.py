@@ -26,14 +26,24 @@ class Refits(NamedTuple):
     pairs: np.ndarray
 
 
-def refit(subject: Subject, splits: Splits, method: Method, seed: int, count: int) -> Plan[Refits]:
+class Refitted(NamedTuple):
+    """A lexicon that was drawn, and the bytes of the model that was then fitted to it."""
+
+    forms: Forms
+    model: np.ndarray
+
+
+def refit(
+    subject: Subject, splits: Splits, method: Method, seed: int, count: int
+) -> Plan[tuple[Refits, list[Refitted]]]:
     """The gap of the lexicon that `subject` was fitted to, and those of `count` lexicons of its size and split."""
     sizes = [len(part) for part in splits.parts]
     shards = [Shard(_refit, subject.asset, (method, sizes, seed, index)) for index in range(count)]
     own = Shard(_observe, subject.asset, (Forms.concatenate(splits.parts), seed))
     *results, observed = yield Stage(f"{subject.name}: refits", [*shards, own])
     gaps, pairs = (np.array([result[name] for result in results]) for name in ("gap", "pairs"))
-    return Refits(float(observed["gap"]), gaps, pairs)
+    refitted = [Refitted(Forms(result["symbols"], result["lengths"]), result["file"]) for result in results]
+    return Refits(float(observed["gap"]), gaps, pairs), refitted
 
 
 def _refit(context: Context, method: Method, sizes: list[int], seed: int, index: int) -> Arrays:
@@ -41,7 +51,11 @@ def _refit(context: Context, method: Method, sizes: list[int], seed: int, index:
     forms, _ = sample_words(model, sum(sizes), rng, batch_size=batch_size(context))
     parts = np.split(np.arange(len(forms)), np.cumsum(sizes[:-1]))
     file = method.fit(context, Splits(model.phones, *map(forms.take, parts)), int(rng.integers(2**63)))
-    return _measure_gap(context, build_model(file, context.device), forms, rng)
+    return _measure_gap(context, build_model(file, context.device), forms, rng) | {
+        "symbols": forms.symbols.astype(np.int16),
+        "lengths": forms.lengths,
+        "file": np.frombuffer(file.to_bytes(), np.uint8),
+    }
 
 
 def _observe(context: Context, forms: Forms, seed: int) -> Arrays:

@@ -1,9 +1,9 @@
 """The paper's Table 1, recomputed from the authors' checkpoints."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -16,26 +16,9 @@ from renyi.models.splits import Splits
 from renyi.runtime.crew import Crew
 from renyi.runtime.shard import Plan
 from renyi.study.analysis import analyse
+from renyi.study.published import PUBLISHED, Published
 from renyi.study.settings import EntropySettings, NullSettings, ReplicateSettings
 from renyi.study.subject import Subject
-
-
-class Published(NamedTuple):
-    train_bits: float
-    test_bits: float
-    h1: float
-    h2: float
-    null_mean: float
-
-
-TABLE_1 = {
-    ("eng", "ngram"): Published(13.61, 28.10, 30.45, 13.89, 13.90),
-    ("eng", "lstm"): Published(18.75, 19.89, 26.46, 14.77, 14.77),
-    ("deu", "ngram"): Published(14.08, 29.25, 30.44, 14.27, 14.27),
-    ("deu", "lstm"): Published(20.26, 21.35, 27.74, 15.87, 15.88),
-    ("nld", "ngram"): Published(13.89, 26.08, 30.45, 14.07, 14.06),
-    ("nld", "lstm"): Published(18.37, 18.94, 26.81, 15.16, 15.16),
-}
 
 
 @dataclass(frozen=True)
@@ -48,9 +31,9 @@ class Checkpoint:
 
 def find_checkpoints(folder: Path) -> list[Checkpoint]:
     checkpoints, paths = [], sorted(folder.resolve().rglob("model.tch"))
-    for (code, kind), published in TABLE_1.items():
-        if path := next((path for path in paths if path.match(f"{code}/mono/pos_keep/{kind}/*")), None):
-            file, language = read_model(path), next(each for each in LANGUAGES.values() if each.code == code)
+    for language, kind in itertools.product(LANGUAGES.values(), ("ngram", "lstm")):
+        if path := next((path for path in paths if path.match(f"{language.code}/mono/pos_keep/{kind}/*")), None):
+            file, published = read_model(path), PUBLISHED[language.name, "mono", kind]
             words = read_scored_words(path.with_name("losses.pckl")).values()
             splits = Splits(file.phones, *(Forms.encode(list(part), file.phones) for part in words))
             checkpoints.append(
@@ -79,7 +62,7 @@ def _replicate_row(checkpoint: Checkpoint, settings: ReplicateSettings, crew: Cr
         "lexicon": language.name.title(),
         "model": checkpoint.subject.file.kind,
         "entries": language.mono_entries,
-        "sample_entropy": language.mono_sample_entropy,
         **analysis.figures(pairs, paper=True),
-        **{f"published_{name}": value for name, value in checkpoint.published._asdict().items()},
+        **checkpoint.published.columns(),
+        "published_sample_entropy": language.mono_sample_entropy,
     }

@@ -1,14 +1,10 @@
 """Every setting and its default. The command line's flags and a study file's keys are built from these."""
 
-import tomllib
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from renyi.errors import RenyiError
-from renyi.lexicon.built_in import BUILT_IN
-from renyi.lexicon.files import read_bytes
+from renyi.lexicon.limits import MAX_WORD_PHONES
 from renyi.lexicon.settings import Reading
 from renyi.models.settings import LstmSettings, ModelKind, NgramSettings
 from renyi.settings import Settings
@@ -16,18 +12,11 @@ from renyi.settings import Settings
 DEFAULT_TOLERANCE = 1e-3
 DEFAULT_LEXICONS = 10_000
 DEFAULT_REFITS = 20
+DEFAULT_FOLDS = 5
 PAPER_DELTA = 1e-8
 PAPER_LEXICONS = 1_000
 MAX_LEXICONS = 10_000_000
 MAX_WORDS = 10_000_000
-
-
-class Execution(Settings):
-    workers: int | None = Field(None, ge=0, le=4096)
-    """Ray actors to use, or 0 to work in this process. By default `run` takes one per GPU or core, and the other
-    commands work in this process."""
-    device: Literal["auto", "cpu", "cuda"] = "auto"
-    """Where models compute. `auto` takes a GPU if there is one."""
 
 
 class Seeded(Settings):
@@ -80,9 +69,11 @@ class NullSettings(Seeded):
     """Lexicons to draw."""
 
 
-class SampleSettings(Seeded):
+class SampleSettings(Reading, Seeded):
     count: int = Field(20, ge=1, le=MAX_WORDS)
     """Words to draw."""
+    length: int | None = Field(None, ge=1, le=MAX_WORD_PHONES)
+    """Draw only words of this many phones."""
 
 
 class WordsSettings(Settings):
@@ -97,7 +88,16 @@ class ReplicateSettings(Seeded):
     """Null lexicons to draw from each model."""
 
 
-class StudySettings(Reading, FitSettings, Accuracy):
+class QuestionSettings(Settings):
+    draws: int = Field(20, ge=0, le=10_000)
+    """Whole lexicons to draw, for neighbours, the rank curve and the other questions. With 0 they are not asked."""
+    match_length: Literal["phones", "syllables"] | None = None
+    """Give those lexicons as many entries of each length as the real one has. It takes longer."""
+    vowels: str | None = None
+    """The phones that each count as a syllable, separated by spaces, if they are not in ARPAbet or the IPA."""
+
+
+class StudySettings(Reading, FitSettings, Accuracy, QuestionSettings):
     model: tuple[ModelKind, ...] = Field(("lstm", "ngram"), min_length=1)
     """A kind of model to fit. Repeat it for several. `ngram` has Laplace smoothing."""
     seed: tuple[Annotated[int, Field(ge=0, lt=2**63)], ...] = Field((0,), min_length=1)
@@ -106,6 +106,9 @@ class StudySettings(Reading, FitSettings, Accuracy):
     """Null lexicons to draw from each model: 10,000, or 1,000 under the paper's protocol."""
     refits: int = Field(DEFAULT_REFITS, ge=0, le=10_000)
     """Lexicons to draw from the LSTM and fit again, for the verdict. With 0 there is no verdict."""
+    folds: int | None = Field(None, ge=0, le=10)
+    """Further fits that each hold out a part of the entries, for the per-form table and the floor test: 5, or 0
+    under the paper's protocol."""
     subsample: tuple[Annotated[int, Field(ge=1)], ...] = ()
     """Also study this many entries of each larger lexicon, drawn at random. Repeat it for several sizes."""
     trust_source: bool = False
@@ -113,12 +116,12 @@ class StudySettings(Reading, FitSettings, Accuracy):
     complex_words: bool = False
     """Declare that the lexicons hold affixed or compound words, so that the verdict warns of what that does."""
 
-    @field_validator("refits")
+    @field_validator("refits", "folds", "draws")
     @classmethod
-    def _check_refits(cls, refits: int) -> int:
-        if refits == 1:
-            raise ValueError("one refit has no spread, so give 0, or 2 or more")
-        return refits
+    def _check_several(cls, count: int | None) -> int | None:
+        if count == 1:
+            raise ValueError("one alone shows nothing, so give 0, or 2 or more")
+        return count
 
     @field_validator("model", "seed", "subsample", "language", "where", "entry_columns", mode="before")
     @classmethod
@@ -133,42 +136,8 @@ class StudySettings(Reading, FitSettings, Accuracy):
     def resolved(self) -> Self:
         """The same settings, with the protocol's defaults written out."""
         defaults: dict[str, Any] = {"lexicons": self.null_lexicons}
+        if self.folds is None:
+            defaults["folds"] = 0 if self.protocol == "paper" else DEFAULT_FOLDS
         if self.delta is None and self.tolerance is None:
             defaults |= {"delta": PAPER_DELTA} if self.protocol == "paper" else {"tolerance": DEFAULT_TOLERANCE}
         return self.model_copy(update=defaults)
-
-
-def read_study(path: Path, overrides: StudySettings) -> tuple[tuple[str | Path, ...], StudySettings]:
-    """A study file's lexicons and settings. Whatever `overrides` sets explicitly wins."""
-    try:
-        keys = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeError) as error:
-        raise RenyiError(f"{path} is not valid TOML in UTF-8: {error}") from error
-    names = keys.pop("lexicon", [])
-    names = names if isinstance(names, list) else [names]
-    if not names:
-        raise RenyiError(f'{path} names no lexicon. Add a line such as: lexicon = ["english"]')
-    keys |= {name: path.parent / str(keys[name]) for name in ("exclude", "profile") if name in keys}
-    explicit = overrides.model_dump(exclude_unset=True)
-    if explicit.keys() & {"delta", "tolerance"}:
-        keys |= {"delta": None, "tolerance": None}
-    try:
-        settings = StudySettings(**keys | explicit)
-    except ValidationError as error:
-        raise RenyiError(f"{path}: {explain(error, flags=False)}") from error
-    return tuple(name if name in BUILT_IN else path.parent / name for name in map(str, names)), settings
-
-
-def explain(error: ValidationError, *, flags: bool) -> str:
-    """The first problem, in one sentence that names the flag or key."""
-    problem = error.errors()[0]
-    rule = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    if not problem["loc"]:
-        return f"{rule[0].upper()}{rule[1:]}."
-    key = str(problem["loc"][0])
-    name = f"--{key.replace('_', '-')}" if flags else key
-    if problem["type"] == "extra_forbidden":
-        return f"{name} is not a setting. `renyi run --help` lists them."
-    if problem["type"] == "missing":
-        return f"{name} is required."
-    return f"{name} cannot be {problem['input']}: {rule}."

@@ -26,6 +26,9 @@ class Stream(IntEnum):
     NULL_WORDS = 4
     REFIT = 5
     GAP = 6
+    QUESTIONS = 7
+    FOLDS = 8
+    SPECTRUM = 9
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Subject:
 
     @cached_property
     def asset(self) -> Asset:
-        return Asset(self.file.to_bytes(), _load)
+        return Asset(self.file.to_bytes(), load_model)
 
     def map(self, label: str, function: Callable[..., Arrays], calls: Iterable[tuple[Any, ...]]) -> Plan[list[Arrays]]:
         """`function(context, *arguments)` for each of `calls`, with the model as `context.asset`."""
@@ -54,7 +57,7 @@ def batch_size(context: Context) -> int:
     return fit_batch_size(context.asset, context.memory_share)
 
 
-def _load(data: bytes, device: torch.device) -> Model:
+def load_model(data: bytes, device: torch.device) -> Model:
     return build_model(ModelFile.from_bytes(data, "The model"), device)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from renyi.lexicon.entries import Lexicon
 from renyi.measure.calibrated import Effect, adjust_p
+from renyi.measure.floor import FLOOR_LEVEL, Floor
 from renyi.models.recipe import sized_recipe
 from renyi.models.splits import Splits
 from renyi.study.fitting import Method
@@ -19,6 +20,7 @@ _FIGURES = (
     "effect_bits effect_se effect_lower effect_upper pairs_ratio pairs_ratio_lower pairs_ratio_upper "
     "detectable_fewer_bits detectable_more_bits p_calibrated p_adjusted"
 )
+_FLOOR_COLUMNS = ("floor_pairs", "floor_z", "p_floor", "p_floor_adjusted", "below_floor")
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Evidence:
     effect: Effect | None
     objection: str | None
     """Why there can be no verdict."""
+    floor: Floor | None = None
+    shows_all_homophones: bool = True
 
 
 def needs_refits(method: Method, settings: StudySettings) -> bool:
@@ -50,15 +54,31 @@ def objection(lexicon: Lexicon, method: Method, splits: Splits, settings: StudyS
 
 
 def judge(all_evidence: Sequence[Evidence]) -> list[dict[str, Any]]:
-    """The summary's columns for the calibrated test, in the order of `all_evidence`."""
-    families: dict[tuple[str, int], dict[int, Effect]] = defaultdict(dict)
-    for index, evidence in enumerate(all_evidence):
-        if evidence.effect:
-            families[evidence.family][index] = evidence.effect
+    """The summary's columns for the calibrated test and the floor test, in the order of `all_evidence`."""
+    adjusted = _adjust(all_evidence, [evidence.effect for evidence in all_evidence])
+    floors = _adjust(all_evidence, [evidence.floor for evidence in all_evidence])
+    return [
+        _columns(evidence, p) | _floor_columns(evidence, p_floor)
+        for evidence, p, p_floor in zip(all_evidence, adjusted, floors, strict=True)
+    ]
+
+
+def _adjust(all_evidence: Sequence[Evidence], tests: Sequence[Effect | Floor | None]) -> list[float]:
+    families: dict[tuple[str, int], dict[int, float]] = defaultdict(dict)
+    for index, test in enumerate(tests):
+        if test:
+            families[all_evidence[index].family][index] = test.p
     adjusted: dict[int, float] = {}
-    for effects in families.values():
-        adjusted |= zip(effects, adjust_p([effect.p for effect in effects.values()]).tolist(), strict=True)
-    return [_columns(evidence, adjusted.get(index, math.nan)) for index, evidence in enumerate(all_evidence)]
+    for p_values in families.values():
+        adjusted |= zip(p_values, adjust_p(list(p_values.values())).tolist(), strict=True)
+    return [adjusted.get(index, math.nan) for index in range(len(tests))]
+
+
+def _floor_columns(evidence: Evidence, p_adjusted: float) -> dict[str, Any]:
+    floor = evidence.floor
+    figures = (floor.pairs, floor.z, floor.p, p_adjusted) if floor else (math.nan,) * 4
+    below = p_adjusted < FLOOR_LEVEL if floor and evidence.shows_all_homophones else None
+    return dict(zip(_FLOOR_COLUMNS, (*figures, below), strict=True))
 
 
 def _columns(evidence: Evidence, p_adjusted: float) -> dict[str, Any]:

@@ -4,14 +4,17 @@ import math
 
 import numpy as np
 
+from renyi.errors import RenyiError
 from renyi.measure.words import sample_words, score_words
 from renyi.models.forms import Forms
 from renyi.runtime.shard import Arrays, Context, Plan
+from renyi.study.settings import SampleSettings
 from renyi.study.subject import Stream, Subject, batch_size
 
 SHANNON_ERROR_BITS = 0.02
 _SCORED_PER_SHARD = 8_192
 _SAMPLED_PER_SHARD = 32_768
+_MAX_REJECTIONS = 2_000_000
 
 
 def score(subject: Subject, forms: Forms) -> Plan[np.ndarray]:
@@ -21,14 +24,35 @@ def score(subject: Subject, forms: Forms) -> Plan[np.ndarray]:
     return np.concatenate([result["bits"] for result in results])
 
 
-def sample(subject: Subject, count: int, seed: int) -> Plan[tuple[Forms, np.ndarray]]:
-    """Independent words, and their surprisals in bits."""
-    calls = [
-        (min(_SAMPLED_PER_SHARD, count - first), (seed, Stream.SAMPLE, first))
-        for first in range(0, count, _SAMPLED_PER_SHARD)
-    ]
-    results = yield from subject.map("sampling", _sample, calls)
-    return gather_forms(results), np.concatenate([result["bits"] for result in results])
+def pseudowords(
+    subject: Subject, settings: SampleSettings, taken: set[str] | None
+) -> Plan[tuple[list[str], np.ndarray]]:
+    """Words and their surprisals in bits, by rejection. With `taken`, they are new to it and to each other."""
+    words: list[str] = []
+    bits: list[float] = []
+    drawn, wanted = 0, settings.count
+    while len(words) < settings.count:
+        if drawn >= _MAX_REJECTIONS + 100 * len(words):
+            raise RenyiError(
+                f"{drawn:,} draws gave only {len(words):,} such words. Lower --count, or choose another --length."
+            )
+        calls = [
+            (min(_SAMPLED_PER_SHARD, drawn + wanted - first), (settings.seed, Stream.SAMPLE, first))
+            for first in range(drawn, drawn + wanted, _SAMPLED_PER_SHARD)
+        ]
+        for result in (yield from subject.map("sampling", _sample, calls)):
+            forms = gather_forms([result])
+            fitting = np.flatnonzero(forms.lengths == (settings.length or forms.lengths))
+            spelled = forms.take(fitting).decode(subject.file.phones)
+            for word, surprisal in zip(spelled, result["bits"][fitting].tolist(), strict=True):
+                if taken is None or word not in taken:
+                    words.append(word)
+                    bits.append(surprisal)
+                    if taken is not None:
+                        taken.add(word)
+        drawn += wanted
+        wanted = min(max(drawn, 1000), _MAX_REJECTIONS)
+    return words[: settings.count], np.array(bits[: settings.count])
 
 
 def sampled_shannon(subject: Subject, seed: int) -> Plan[tuple[float, float]]:

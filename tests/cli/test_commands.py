@@ -106,7 +106,7 @@ def test_replicate_explains_the_h1_column(renyi):
         ("run empty.tsv", "has no entries"),
         ("run tiny.tsv", "too small to split"),
         ("run invented.tsv --out model", "Cannot write"),
-        ("run invented.tsv --out s3://bucket/key", "must be a local path"),
+        ("run invented.tsv --out gs://bucket/key", "s3://BUCKET/KEY"),
         ("run invented.tsv --out runtime_resources/job/out", "deleted with this Ray job"),
         ("run invented.tsv --refits 1", "--refits cannot be 1"),
         ("run invented.tsv --model gru", "gru"),

@@ -12,9 +12,10 @@ from renyi import RenyiError
 from renyi.runtime.cluster import connect
 from renyi.runtime.crew import hire
 from renyi.runtime.scheduler import execute
+from renyi.runtime.settings import Execution
 from renyi.runtime.shard import Shard, Stage
 from renyi.study import enumerating, null
-from renyi.study.settings import Execution, StudySettings
+from renyi.study.settings import StudySettings
 
 pytest.importorskip("ray")
 
@@ -29,22 +30,26 @@ def on_actors(function, calls, workers=1, device="cpu"):
     def plan():
         return (yield Stage("test", [Shard(function, None, arguments) for arguments in calls]))
 
-    with hire(workers, device) as crew:
+    with hire(Execution(workers=workers, device=device)) as crew:
         return execute(plan(), crew)
 
 
 def test_a_study_is_the_same_to_the_last_bit_with_0_1_and_2_workers(lexicon, tmp_path, monkeypatch):
     monkeypatch.setitem(enumerating._PREFIXES_PER_SHARD, "cpu", 20_000)
     monkeypatch.setattr(null, "_WORDS_PER_SHARD", 100_000)
-    settings = StudySettings(hidden_size=64, learning_rate=0.01, steps=80, delta=1e-6, lexicons=2000, refits=3)
+    settings = StudySettings(
+        hidden_size=64, learning_rate=0.01, steps=80, delta=1e-6, lexicons=2000, refits=3, folds=2, draws=8
+    )
     outputs = []
     for workers in 0, 1, 2:
         out = tmp_path / str(workers)
-        summary = renyi.run(lexicon, out=out, settings=settings, execution=Execution(workers=workers, device="cpu"))
+        summary = renyi.run(
+            lexicon, out=out, settings=settings, execution=Execution(workers=workers, device="cpu")
+        ).summary
         outputs.append({path.name: path.read_bytes() for path in [*out.glob("*.parquet"), *out.glob("models/*")]})
         assert len(list(out.glob("shards/*"))) > 30
         assert ("Ray actor" in (out / "manifest.json").read_text()) == (workers > 0)
-    assert len(outputs[0]) == 7
+    assert len(outputs[0]) == 11
     assert outputs[0] == outputs[1] == outputs[2]
     pd.testing.assert_frame_equal(summary, pd.read_parquet(out / "summary.parquet"))
 

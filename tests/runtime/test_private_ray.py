@@ -57,7 +57,7 @@ def test_it_stays_on_loopback_sends_nothing_to_a_proxy_and_leaves_nothing(lexico
     with socket.create_server(("127.0.0.1", 0)) as proxy:
         address = f"http://127.0.0.1:{proxy.getsockname()[1]}"
         proxies = dict.fromkeys(["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"], address)
-        with running(lexicon, tmp_path, "--refits", "2", "--lexicons", "100", **proxies) as driver:
+        with running(lexicon, tmp_path, "--refits", "2", "--folds", "0", "--lexicons", "100", **proxies) as driver:
             family = wait_until_working(driver)
             sockets = []
             for process in [psutil.Process(driver.pid), *family]:

@@ -38,8 +38,8 @@ class LastFirst(InProcess):
     def has_room(self):
         return len(self._submitted) < 3
 
-    def collect(self, report):
-        [(ticket, result)] = super().collect(report)
+    def collect(self, report, backlog):
+        [(ticket, result)] = super().collect(report, backlog)
         self.losses -= 1
         return [(ticket, result if self.losses < 0 else None)]
 
@@ -53,7 +53,7 @@ def test_results_keep_their_order_through_nested_plans_and_losses():
 
 
 def test_a_shard_that_keeps_killing_workers_stops_the_job():
-    with pytest.raises(RenyiError, match="3 workers in turn were lost"):
+    with pytest.raises(RenyiError, match="5 workers in turn were lost"):
         execute(squares([1]), LastFirst(losses=99))
 
 

@@ -19,8 +19,8 @@ DESIGN_COLUMNS = (
 @pytest.fixture
 def run(lexicon, tmp_path, here):
     def run(*sources, **settings):
-        settings = StudySettings(**{"model": "ngram", "lexicons": 200} | settings)
-        return renyi.run(*sources or [lexicon], out=tmp_path / "out", settings=settings, execution=here)
+        settings = StudySettings(**{"model": "ngram", "lexicons": 200, "folds": 0, "draws": 0} | settings)
+        return renyi.run(*sources or [lexicon], out=tmp_path / "out", settings=settings, execution=here).summary
 
     return run
 

@@ -49,7 +49,7 @@ def run(tmp_path, here):
     def run(forms, **settings):
         lexicon = write_lexicon(tmp_path / "invented.tsv", forms)
         settings = StudySettings(**{"model": "lstm", "lexicons": 10} | settings)
-        return renyi.run(lexicon, out=tmp_path / "out", settings=settings, execution=here)
+        return renyi.run(lexicon, out=tmp_path / "out", settings=settings, execution=here).summary
 
     return run
 
@@ -76,7 +76,7 @@ def test_a_source_keyed_by_spelling_gets_figures_but_no_verdict(tmp_path, here):
 
     def run(**settings):
         settings = StudySettings(model="lstm", lexicons=10, refits=2, **settings)
-        return next(renyi.run(path, out=tmp_path, settings=settings, execution=here).itertuples())
+        return next(renyi.run(path, out=tmp_path, settings=settings, execution=here).summary.itertuples())
 
     refused, trusted = run(), run(trust_source=True)
     assert pd.isna(refused.verdict)

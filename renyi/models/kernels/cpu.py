@@ -6,9 +6,9 @@ import numba
 import numpy as np
 from torch import Tensor
 
-_compile = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "ninf", "nsz"})
+compiled = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "ninf", "nsz"})
 
-_ONE, _TWO, _HALF = np.float32(1), np.float32(2), np.float32(0.5)
+ONE, TWO, _HALF = np.float32(1), np.float32(2), np.float32(0.5)
 _LIMIT = np.float32(40)  # the product of two exponentials stays finite
 _LOG2_E, _LN_2 = np.float32(math.log2(math.e)), np.float32(math.log(2))
 _TAYLOR = tuple(np.float32(1 / math.factorial(power)) for power in range(7, -1, -1))
@@ -20,8 +20,8 @@ def cpu_cell(
     _cell(gates.numpy(), gate_rows.numpy(), recurrent.numpy(), states.numpy(), rows.numpy(), layer, out.numpy())
 
 
-@_compile
-def _exp(x: np.float32) -> np.float32:
+@compiled
+def exp(x: np.float32) -> np.float32:
     """2^k · e^r with |r| ≤ ln(2)/2. Unlike the C library's exp, this vectorises."""
     x = min(max(x, -_LIMIT), _LIMIT)
     k = np.floor(x * _LOG2_E + _HALF)
@@ -32,14 +32,14 @@ def _exp(x: np.float32) -> np.float32:
     return series * np.int32((np.int32(k) + 127) << 23).view(np.float32)
 
 
-@_compile
+@compiled
 def _gated_tanh(gate: np.float32, x: np.float32) -> np.float32:
     """sigmoid(gate) · tanh(x), with one division."""
-    growth = _exp(_TWO * x)
-    return (growth - _ONE) / ((growth + _ONE) * (_ONE + _exp(-gate)))
+    growth = exp(TWO * x)
+    return (growth - ONE) / ((growth + ONE) * (ONE + exp(-gate)))
 
 
-@_compile
+@compiled
 def _cell(
     gates: np.ndarray,
     gate_rows: np.ndarray,
@@ -58,6 +58,6 @@ def _cell(
         for j in range(4 * size):
             flat[j] = own[j] + shared[j]
         for j in range(size):
-            memory[j] = old_memory[j] / (_ONE + _exp(-keep[j])) + _gated_tanh(write[j], candidate[j])
+            memory[j] = old_memory[j] / (ONE + exp(-keep[j])) + _gated_tanh(write[j], candidate[j])
         for j in range(size):
             output[j] = _gated_tanh(show[j], memory[j])

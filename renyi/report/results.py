@@ -1,0 +1,62 @@
+"""A finished homophony study, as DataFrames and as a report."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
+
+import pandas as pd
+
+from renyi.models.settings import best_model
+from renyi.report import figures, table_one, verdicts
+from renyi.report.exports import to_csv, to_latex
+from renyi.report.page import Page, render_template
+from renyi.runtime.runs import Files, Run
+from renyi.study.lexicons import file_name
+
+_WORDLESS_TABLES = ("summary", "null", "ladder", "refits", "curves", "spectrum", "questions")
+_TABLES = (*_WORDLESS_TABLES, "forms", "entries")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """docs/outputs.md gives each table's columns. `questions` and `forms` are empty if they were not asked for."""
+
+    STUDY: ClassVar = "homophony"
+    WITHOUT_WORDS: ClassVar = tuple(f"{name}.parquet" for name in _WORDLESS_TABLES)
+
+    manifest: dict[str, Any]
+    audits: list[dict[str, Any]]
+    summary: pd.DataFrame
+    null: pd.DataFrame
+    ladder: pd.DataFrame
+    refits: pd.DataFrame
+    curves: pd.DataFrame
+    spectrum: pd.DataFrame
+    entries: pd.DataFrame
+    questions: pd.DataFrame = field(default_factory=pd.DataFrame)
+    forms: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    @classmethod
+    def read(cls, run: Run) -> Self:
+        return cls(run.manifest, run.json("audit.json")["lexicons"], **run.tables(_TABLES))
+
+    def report(self, *, words: bool) -> Files:
+        """The page, its figures and its table. Without `words`, none of them holds a word or a form."""
+        rows = table_one.study_rows(self.summary)
+        tables = {
+            "table.tex": to_latex(rows, left=2, caption=" ".join(table_one.notes(self.summary))).encode(),
+            "table.csv": to_csv(self.summary),
+        }
+        if words and len(self.forms):
+            tables["forms.csv"] = to_csv(self.forms)
+        return Page("renyi.report").render("homophony.html", **self._context(), words=words) | tables
+
+    def __repr__(self) -> str:
+        return table_one.study_table(self.summary)
+
+    def _repr_html_(self) -> str:
+        return render_template("renyi.report", "notebook.html", **self._context())
+
+    def _context(self) -> dict[str, Any]:
+        helpers = {"draw": figures, "table_one": table_one, "verdicts": verdicts, "file_name": file_name}
+        main = self.summary[self.summary.model == best_model(self.summary.model)]
+        return helpers | vars(self) | {"main": main, "settings": self.manifest["settings"]}
