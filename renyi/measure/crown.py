@@ -5,7 +5,6 @@ who has a prefix, even on devices that round differently.
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import torch
@@ -16,6 +15,7 @@ from renyi.measure.walk import Batch, Choice, Tier, walk
 from renyi.models.protocol import END, Model
 
 CROWN_MASS = 1e-4
+_RUNS_PER_PART = 8
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,17 @@ class Subtrees:
     """[nodes, 1 + phones]: as in `Batch.children`, and zero for a child that is not among these."""
 
     def split(self, work: np.ndarray, parts: int) -> list["Subtrees"]:
-        """Up to `parts` runs of neighbouring children, less those with no `work`.
+        """Up to `parts` sets of the children that have `work`.
 
-        The sums of `work` fall steadily from twice their mean, so that any number of workers end at about one time.
+        Their sums of `work` fall steadily from twice the mean, so that any number of workers end at about one time.
+        Each is a few runs of neighbours, which share their ancestors. The runs lie far apart in the tree, so that
+        errors in the guess of their work cancel.
         """
         cells = np.flatnonzero(work)
-        if not len(cells):
-            return []
-        cumulative = np.cumsum(work.ravel()[cells])
-        cuts = np.searchsorted(cumulative, cumulative[-1] * (1 - np.linspace(1, 0, parts + 1)[1:-1] ** 2))
-        return [self._only(cells[start:stop]) for start, stop in pairwise(np.unique([0, *cuts, len(cells)]))]
+        own = work.ravel()[cells]
+        place = (np.cumsum(own) - own / 2) / own.sum() * _RUNS_PER_PART % 1
+        part = (parts * (1 - np.sqrt(1 - place))).astype(int)
+        return [self._only(cells[part == each]) for each in np.unique(part)]
 
     def _only(self, cells: np.ndarray) -> "Subtrees":
         rows, symbols = np.divmod(cells, self.mass.shape[1])

@@ -1,6 +1,7 @@
 """δ-bounded enumeration: expands every prefix of mass at least δ, and keeps sums rather than words."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -13,6 +14,8 @@ from renyi.measure.crown import CROWN_MASS, Crown, Recorder, Subtrees, heavy_chi
 from renyi.measure.walk import Batch, Choice, Tier, walk
 from renyi.models.forms import Forms
 from renyi.models.protocol import END, Model
+
+_ROWS_AT_ONCE = 2**13
 
 
 @dataclass(frozen=True)
@@ -53,35 +56,51 @@ class Sums(NamedTuple):
 
 
 class _Tally:
+    """Adds up several batches at once, since for short vectors an operation's cost is mostly fixed."""
+
     def __init__(self, ladder: Ladder, device: torch.device) -> None:
         self._ladder = ladder
         self._deltas = torch.tensor(ladder.deltas, dtype=torch.float64, device=device)[:, None]
-        self.sums = self._deltas.new_zeros(len(Sums._fields), len(ladder.deltas))
+        self._sums = self._deltas.new_zeros(len(Sums._fields), len(ladder.deltas))
+        self._waiting: dict[Tier, list[tuple[Tensor, ...]]] = defaultdict(list)
 
     def __call__(self, batch: Batch) -> Choice:
-        ladder, deltas = self._ladder, self._deltas
-        rows, symbols = heavy_children(batch.children, ladder.deltas[-1])
-        powers = (batch.children / ladder.unit).clamp_(max=1).pow_(ladder.order)
-        kept_mass, kept_power = batch.children[rows, symbols], powers[rows, symbols]
-        word, word_power = batch.children[:, END].contiguous(), powers[:, END].clone()
-        powers[:, END] = 0
-        powers[rows, symbols] = 0
+        rows, symbols = heavy_children(batch.children, self._ladder.deltas[-1])
+        cells, pruned = rows * batch.children.shape[1] + symbols, self._power(batch.children)
+        pruned[:, END] = 0
+        pruned.view(-1).index_fill_(0, cells, 0)
+        own = batch.mass, batch.children[:, END].clone(), pruned.sum(dim=1)
+        waiting = self._waiting[batch.tier]
+        waiting.append((*own, batch.mass.index_select(0, rows), batch.children.take(cells)))
+        if len(waiting) * len(batch.mass) >= _ROWS_AT_ONCE:
+            self._add(batch.tier)
+        return Choice(rows, symbols, rows)
 
+    def total(self) -> np.ndarray:
+        """[δ, `Sums`]"""
+        for tier in list(self._waiting):
+            self._add(tier)
+        return self._sums.T.cpu().numpy()
+
+    def _power(self, mass: Tensor) -> Tensor:
+        return (mass / self._ladder.unit).clamp_(max=1).pow_(self._ladder.order)
+
+    def _add(self, tier: Tier) -> None:
+        mass, word, pruned_power, parents_mass, kept_mass = map(torch.cat, zip(*self._waiting.pop(tier), strict=True))
         # Each mask is [δ, prefixes]. A child that this pass keeps is pruned at the δs between its parent and it.
-        expanded, listed = batch.mass >= deltas, word >= deltas
-        pruned_higher_up = (batch.mass[rows] >= deltas) & (kept_mass < deltas)
+        deltas, word_power = self._deltas, self._power(word)
+        pruned_higher_up = (parents_mass >= deltas) & (kept_mass < deltas)
         one, possible = torch.ones_like(word), word > 0
         surprisal = torch.where(possible, -word.log2(), 0)
         prefixes, reached, pruned, reached_words, reached_surprisal = _masked_sums(
-            expanded, one, word_power, powers.sum(dim=1), possible.double(), surprisal
+            mass >= deltas, one, word_power, pruned_power, possible.double(), surprisal
         )
-        pruned = pruned + _masked_sums(pruned_higher_up, kept_power)[0]
-        words, mass, power_sum = _masked_sums(listed, one, word, word_power)
-        rounding = math.expm1(ladder.order * batch.tier.error) * (reached + pruned)
-        self.sums += torch.stack(
-            [prefixes, words, mass, power_sum, reached, pruned, rounding, reached_words, reached_surprisal]
+        pruned = pruned + _masked_sums(pruned_higher_up, self._power(kept_mass))[0]
+        words, listed_mass, power_sum = _masked_sums(word >= deltas, one, word, word_power)
+        rounding = math.expm1(self._ladder.order * tier.error) * (reached + pruned)
+        self._sums += torch.stack(
+            [prefixes, words, listed_mass, power_sum, reached, pruned, rounding, reached_words, reached_surprisal]
         )
-        return Choice(rows, symbols, rows)
 
 
 def _masked_sums(masks: Tensor, *values: Tensor) -> Tensor:
@@ -94,7 +113,7 @@ def sum_crown(crown: Crown, ladder: Ladder, tier: Tier) -> np.ndarray:
     tally = _Tally(ladder, torch.device("cpu"))
     mass = torch.tensor(crown.mass)
     tally(Batch(mass, torch.tensor(crown.children), mass, tier))
-    return tally.sums.T.numpy()
+    return tally.total()
 
 
 def sum_subtrees(
@@ -105,7 +124,7 @@ def sum_subtrees(
     states, children = subtrees.on_device(model)
     rows, symbols = heavy_children(children, ladder.deltas[-1])
     walk(model, states, children, Choice(rows, symbols, rows), tally, tiers=tiers, batch_size=batch_size)
-    return tally.sums.T.cpu().numpy()
+    return tally.total()
 
 
 def list_words(

@@ -44,6 +44,10 @@ class Forecast:
         decades = math.log10(self.delta / delta)
         return self.last.prefixes * 10 ** (self.growth * _SLOWING * (1 - _SLOWING**decades) / (1 - _SLOWING))
 
+    def delta_within(self, prefixes: float) -> float:
+        """A smaller δ, with two digits, that should take no more prefixes than that."""
+        return max(float(f"{self.delta * (self.last.prefixes / prefixes) ** (1 / self.growth):.1e}"), SMALLEST_DELTA)
+
     def delta_for(self, tolerance: float) -> float:
         """A smaller δ, with two digits, at which the interval should be no wider than `tolerance` bits."""
         exponent = min(_MARGIN * tolerance * (self.ladder.order - 1) * math.log(2), 100)

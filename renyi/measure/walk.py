@@ -69,7 +69,7 @@ def walk(
     stacks = [_Stack() for _ in tiers]
 
     def push(states: Tensor, children: Tensor, lengths: Tensor, choice: Choice, level: int) -> None:
-        rows, mass = choice.rows, children[choice.rows, choice.symbols]
+        rows, mass = choice.rows, children.take(choice.rows * children.shape[1] + choice.symbols)
         labels = torch.stack([choice.symbols, choice.tags, lengths.index_select(0, rows) + 1], dim=1)
         for tier, stack in zip(tiers[level:-1], stacks[level:-1], strict=True):
             heavy = mass >= tier.min_mass

@@ -13,6 +13,8 @@ from renyi.models.protocol import END, Model
 
 NextSymbols = Callable[[int, np.ndarray, Tensor], np.ndarray]
 """Given a position, the unfinished words and their distributions, the symbol that each of them has there."""
+Watcher = Callable[[int, np.ndarray, Tensor, np.ndarray], None]
+"""Is given the same, and the symbols that were drawn."""
 
 _BATCHES_OF_WORDS = 8  # more words at once share more prefixes
 
@@ -27,16 +29,20 @@ def score_words(model: Model, forms: Forms, *, batch_size: int, precision: torch
     return _follow(model, len(forms), read, batch_size, precision)
 
 
-def sample_words(model: Model, count: int, rng: np.random.Generator, *, batch_size: int) -> tuple[Forms, np.ndarray]:
+def sample_words(
+    model: Model, count: int, rng: np.random.Generator, *, batch_size: int, watch: Watcher | None = None
+) -> tuple[Forms, np.ndarray]:
     """Independent draws, each run to its end however improbable, and their surprisals in bits."""
     owners, drawn = [], []
 
-    def draw(_: int, words: np.ndarray, distributions: Tensor) -> np.ndarray:
+    def draw(position: int, words: np.ndarray, distributions: Tensor) -> np.ndarray:
         cumulative = distributions.cumsum(dim=1, dtype=torch.float64)
         points = torch.tensor(rng.random((len(words), 1)), device=model.device) * cumulative[:, -1:]
         symbols = torch.searchsorted(cumulative, points, right=True)[:, 0].cpu().numpy()
         owners.append(words[symbols != END])
         drawn.append(symbols[symbols != END])
+        if watch:
+            watch(position, words, distributions, symbols)
         return symbols
 
     bits = _follow(model, count, draw, batch_size, torch.float32)

@@ -59,11 +59,10 @@ class Lstm:
         new_states = states.new_empty(len(rows), *self._state_shape)
         gates, gate_rows = weights.first_gates, symbols
         for layer, recurrent in enumerate(weights.recurrent):
-            if layer > 0:
-                gates = weights.inputs[layer - 1](new_states[:, layer - 1, 0])
-                gate_rows = torch.arange(len(rows), device=self.device)
-            cell(gates, gate_rows, recurrent(states[:, layer, 0]), states, rows, layer, new_states)
-        features = weights.head(new_states[:, -1, 0]).relu_()
+            output = cell(gates, gate_rows, recurrent(states[:, layer, 0]), states, rows, layer, new_states)
+            if layer < len(weights.inputs):
+                gates, gate_rows = weights.inputs[layer](output), torch.arange(len(rows), device=self.device)
+        features = weights.head(output).relu_()
         return new_states, weights.output(features.to(weights.output.dtype))
 
 

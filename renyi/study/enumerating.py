@@ -18,11 +18,11 @@ from renyi.models.forms import Forms
 from renyi.models.protocol import END, PRECISIONS
 from renyi.runtime.crew import Crew
 from renyi.runtime.shard import Arrays, Context, Plan
-from renyi.study.settings import DEFAULT_TOLERANCE, Accuracy
+from renyi.study.settings import Accuracy
 from renyi.study.subject import Subject, batch_size
 from renyi.study.words import gather_forms
 
-_PREFIXES_PER_SHARD = {"cpu": 2**18, "cuda": 2**25}
+_PREFIXES_PER_SHARD = {"cpu": 2**18, "cuda": 2**24}
 _MAX_SHARDS = 1024
 _MAX_LISTED_PREFIXES = 1e8
 # A forecast is trusted this many times past its pilot's work: to time a job, and to choose a δ.
@@ -107,11 +107,16 @@ class Enumeration:
 
     def _approach(self, done: _Pass, accuracy: Accuracy) -> Plan[tuple[_Pass, float | None]]:
         """Runs pilots. Returns the last, and the δ to enumerate to next, if that one is not enough already."""
-        tolerance = accuracy.tolerance or DEFAULT_TOLERANCE
+        accuracy = accuracy.resolved()
+        tolerance, budget = accuracy.tolerance or 0, accuracy.max_prefixes or math.inf
         if not accuracy.delta and tolerance < 10 * EXACT.error * self.order / (self.order - 1):
             raise RenyiError(f"At this order, float64 cannot reach {tolerance:g} bits. Raise --tolerance.")
         while (done.forecast.delta > accuracy.delta) if accuracy.delta else (done.bounds[-1].width > tolerance):
             goal = accuracy.delta or done.forecast.delta_for(tolerance)
+            if not accuracy.delta and done.forecast.prefixes_at(goal) > budget:
+                if 3 * done.forecast.last.prefixes > budget:
+                    break
+                goal = done.forecast.delta_within(budget)
             if not (pilot := self._pilot(done.forecast, goal, _REACH_OF_TIMING if accuracy.delta else _REACH_OF_WIDTH)):
                 return done, goal
             done = yield from self._sum_to(pilot, done.forecast)

@@ -20,7 +20,7 @@ from renyi.study.subject import Stream
 from renyi.study.words import score
 
 _DEV_SHARE = 1 / 16
-_TOLERANCE_BITS = 0.05  # lowers the floor by at most 3.4%
+_ACCURACY = Accuracy(tolerance=0.05, max_prefixes=2e6)  # a wider interval only lowers the floor: this by 3.4%
 
 
 class CrossFit(NamedTuple):
@@ -28,9 +28,7 @@ class CrossFit(NamedTuple):
     forms: pd.DataFrame
 
 
-def cross_fit(
-    name: str, lexicon: Lexicon, method: Method, folds: int, seed: int, max_hours: float, crew: Crew
-) -> Plan[CrossFit]:
+def cross_fit(name: str, lexicon: Lexicon, method: Method, folds: int, seed: int, crew: Crew) -> Plan[CrossFit]:
     """Folds are of entries, not forms, since the floor needs each to be an independent draw."""
     rng = np.random.default_rng((seed, Stream.FOLDS))
     shuffled = rng.permutation(sorted(range(len(lexicon)), key=lexicon.forms.__getitem__))
@@ -41,8 +39,7 @@ def cross_fit(
         dev, train = np.split(rest, [max(round(_DEV_SHARE * len(rest)), 1)])
         splits = Splits(lexicon.phones, *map(forms.take, (train, dev, parts[fold])))
         fitted = yield from fit(f"{name} fold {fold + 1}", splits, method, int(seeds[fold]))
-        accuracy = Accuracy(tolerance=_TOLERANCE_BITS, max_hours=max_hours)
-        return (yield [score(fitted.subject, splits.test), bound_power_sum(fitted.subject, accuracy, crew)])
+        return (yield [score(fitted.subject, splits.test), bound_power_sum(fitted.subject, _ACCURACY, crew)])
 
     seeds = rng.integers(2**63, size=folds)
     bits, power_sums = zip(*(yield [hold_out(fold) for fold in range(folds)]), strict=True)

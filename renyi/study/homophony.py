@@ -100,9 +100,7 @@ def _run_case(case: Case, crew: Crew) -> Plan[Outcome]:
         measure_spectrum(subject, seed),
         case.questions.measure(subject, seed) if case.questions else nothing(None),
         _refit(case, subject) if case.refits else nothing((None, None)),
-        cross_fit(case.name, case.lexicon, case.method, case.folds, seed, settings.max_hours, crew)
-        if case.folds
-        else nothing(None),
+        cross_fit(case.name, case.lexicon, case.method, case.folds, seed, crew) if case.folds else nothing(None),
     ]
     answers = case.questions.answer(measured[0], measured[1], errors) if case.questions else None
     return Outcome(case, fitted, analysis, spectrum, refits, answers, folds)

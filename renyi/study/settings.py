@@ -10,6 +10,7 @@ from renyi.models.settings import LstmSettings, ModelKind, NgramSettings
 from renyi.settings import Settings
 
 DEFAULT_TOLERANCE = 1e-3
+DEFAULT_PREFIXES = 3e7
 DEFAULT_LEXICONS = 10_000
 DEFAULT_REFITS = 20
 DEFAULT_FOLDS = 5
@@ -40,6 +41,9 @@ class Accuracy(Settings):
     """Expand every prefix of at least this probability."""
     tolerance: float | None = Field(None, ge=1e-11)
     """Choose δ so that the interval is no wider than this, in bits. It is 0.001 unless `--delta` is given."""
+    max_prefixes: float | None = Field(None, ge=1)
+    """Stop short of the tolerance, with a wider interval, after about this many prefixes. It is 3e7 unless `--delta`
+    or `--tolerance` is given."""
     max_hours: float = Field(24, gt=0)
     """Refuse an enumeration that is estimated to take longer."""
 
@@ -55,6 +59,13 @@ class Accuracy(Settings):
         if self.delta is not None and self.tolerance is not None:
             raise ValueError("give --delta or --tolerance, not both")
         return self
+
+    def resolved(self) -> Self:
+        """The same settings, with the defaults that depend on others written out."""
+        if self.delta or self.tolerance:
+            return self
+        budget = self.max_prefixes or DEFAULT_PREFIXES
+        return self.model_copy(update={"tolerance": DEFAULT_TOLERANCE, "max_prefixes": budget})
 
 
 class EntropySettings(Accuracy, Seeded):
@@ -134,10 +145,10 @@ class StudySettings(Reading, FitSettings, Accuracy, QuestionSettings):
         return self.lexicons or (PAPER_LEXICONS if self.protocol == "paper" else DEFAULT_LEXICONS)
 
     def resolved(self) -> Self:
-        """The same settings, with the protocol's defaults written out."""
+        paper = self.protocol == "paper"
         defaults: dict[str, Any] = {"lexicons": self.null_lexicons}
         if self.folds is None:
-            defaults["folds"] = 0 if self.protocol == "paper" else DEFAULT_FOLDS
-        if self.delta is None and self.tolerance is None:
-            defaults |= {"delta": PAPER_DELTA} if self.protocol == "paper" else {"tolerance": DEFAULT_TOLERANCE}
-        return self.model_copy(update=defaults)
+            defaults["folds"] = 0 if paper else DEFAULT_FOLDS
+        if paper and not (self.delta or self.tolerance):
+            return self.model_copy(update=defaults | {"delta": PAPER_DELTA})
+        return super().resolved().model_copy(update=defaults)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from renyi.errors import RenyiError
+from renyi.measure.shannon import estimate_shannon, sample_moments
 from renyi.measure.words import sample_words, score_words
 from renyi.models.forms import Forms
 from renyi.runtime.shard import Arrays, Context, Plan
@@ -56,17 +57,15 @@ def pseudowords(
 
 
 def sampled_shannon(subject: Subject, seed: int) -> Plan[tuple[float, float]]:
-    """The mean surprisal of sampled words, and its standard error, which is at most `SHANNON_ERROR_BITS`."""
+    """The entropy, and its standard error, which is at most `SHANNON_ERROR_BITS`."""
     moments: list[np.ndarray] = []
     wanted = 1
     while wanted > len(moments):
         calls = [((seed, Stream.SHANNON, shard),) for shard in range(len(moments), wanted)]
-        results = yield from subject.map("Shannon entropy", _sample_moments, calls)
-        moments += [result["moments"] for result in results]
-        mean, mean_square = np.mean(moments, axis=0).tolist()
-        variance = max(mean_square - mean**2, 0)
-        wanted = math.ceil(variance / SHANNON_ERROR_BITS**2 / _SAMPLED_PER_SHARD)
-    return mean, math.sqrt(variance / (len(moments) * _SAMPLED_PER_SHARD))
+        moments += [each["moments"] for each in (yield from subject.map("Shannon entropy", _sample_moments, calls))]
+        entropy, error = estimate_shannon(np.sum(moments, axis=0))
+        wanted = math.ceil(len(moments) * (error / SHANNON_ERROR_BITS) ** 2)
+    return entropy, error
 
 
 def gather_forms(results: list[Arrays]) -> Forms:
@@ -83,5 +82,5 @@ def _sample(context: Context, count: int, seed: tuple[int, ...]) -> Arrays:
 
 
 def _sample_moments(context: Context, seed: tuple[int, ...]) -> Arrays:
-    bits = _sample(context, _SAMPLED_PER_SHARD, seed)["bits"]
-    return {"moments": np.array([bits.mean(), np.square(bits).mean()])}
+    rng = np.random.default_rng(seed)
+    return {"moments": sample_moments(context.asset, _SAMPLED_PER_SHARD // 2, rng, batch_size=batch_size(context))}

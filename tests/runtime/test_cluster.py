@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -144,6 +145,7 @@ def test_a_killed_driver_resumes_over_1000_shards_and_repeats_one_per_worker(clu
     assert 1 <= len(submitted) - len(set(submitted)) <= 2
 
 
+@pytest.mark.parametrize("s3_server", ["minio" if shutil.which("minio") else "moto"], indirect=True)
 def test_a_submitted_job_writes_to_s3_and_a_link_downloads_its_summary(cluster, bucket, s3_server):
     cluster.add_node(), cluster.add_node()
     programs = Path(sys.executable).parent

@@ -98,7 +98,7 @@ def endless(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("settings", [{"delta": 1e-20}, {"delta": 1e-300}, {"order": 1.01}])
+@pytest.mark.parametrize("settings", [{"delta": 1e-20}, {"delta": 1e-300}, {"order": 1.01, "tolerance": 1e-3}])
 def test_a_job_of_days_is_refused_with_an_estimate(endless, here, settings):
     with pytest.raises(RenyiError, match=r"needs about .* prefixes, or .* (days|years)"):
         entropy(endless, here, **settings)
@@ -113,3 +113,10 @@ def test_too_many_words_are_refused(endless, here):
 def test_rounding_is_under_a_tenth_of_the_width(endless, here, order):
     last = entropy(endless, here, delta=1e-6, order=order).ladder[-1]
     assert 0 < last.rounding < last.width / 10
+
+
+def test_the_default_stops_at_its_budget_with_a_wider_true_interval(finite, here):
+    path, words = finite
+    found = renyi.entropy(path, settings=EntropySettings(order=1.05, max_prefixes=3000), execution=here)
+    assert found.lower - 1e-12 <= true_entropy(words, 1.05) <= found.upper + 1e-12
+    assert found.exact or (found.upper - found.lower > 1e-3 and found.ladder[-1].prefixes < 4500)

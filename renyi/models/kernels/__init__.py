@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-Cell = Callable[[Tensor, Tensor, Tensor, Tensor, Tensor, int, Tensor], None]
+Cell = Callable[[Tensor, Tensor, Tensor, Tensor, Tensor, int, Tensor], Tensor]
 
 # oneDNN compiles a kernel for each batch size that it meets, so batches are padded to few sizes.
 ROW_MULTIPLE = 16
@@ -41,17 +41,18 @@ def product(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 def plain_cell(
     gates: Tensor, gate_rows: Tensor, recurrent: Tensor, states: Tensor, rows: Tensor, layer: int, out: Tensor
-) -> None:
+) -> Tensor:
     """One layer's gate arithmetic. The fused kernels compute the same in one pass over memory.
 
     Prefix i has the input product `gates[gate_rows[i]]`, and its parent has the recurrent product
-    `recurrent[rows[i]]` and the state `states[rows[i]]`. Its h and c go to `out[i, layer]`.
+    `recurrent[rows[i]]` and the state `states[rows[i]]`. Its h and c go to `out[i, layer]`, and h is returned.
     """
     summed = gates.index_select(0, gate_rows).add_(recurrent.index_select(0, rows))
     write, keep, candidate, show = summed.chunk(4, dim=1)
     memory = keep.sigmoid() * states[:, layer, 1].index_select(0, rows) + write.sigmoid() * _tanh(candidate)
     out[:, layer, 0] = show.sigmoid() * _tanh(memory)
     out[:, layer, 1] = memory
+    return out[:, layer, 0]
 
 
 def _tanh(x: Tensor) -> Tensor:

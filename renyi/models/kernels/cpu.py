@@ -8,26 +8,30 @@ from torch import Tensor
 
 compiled = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "ninf", "nsz"})
 
-ONE, TWO, _HALF = np.float32(1), np.float32(2), np.float32(0.5)
-_LIMIT = np.float32(40)  # the product of two exponentials stays finite
-_LOG2_E, _LN_2 = np.float32(math.log2(math.e)), np.float32(math.log(2))
-_TAYLOR = tuple(np.float32(1 / math.factorial(power)) for power in range(7, -1, -1))
+ONE, TWO = np.float32(1), np.float32(2)
+_LIMIT = np.float32(58)  # the product of two exponentials stays finite
+_LOG2_E = np.float32(math.log2(math.e))
+# A polynomial for 2^r on [−½, ½], with a relative error of 1e-7.
+_NODES = np.cos(np.linspace(0, math.pi, 101)) / 2
+_SERIES = tuple(map(np.float32, np.polyfit(_NODES, 2**_NODES, 5, w=2**-_NODES)))
 
 
 def cpu_cell(
     gates: Tensor, gate_rows: Tensor, recurrent: Tensor, states: Tensor, rows: Tensor, layer: int, out: Tensor
-) -> None:
-    _cell(gates.numpy(), gate_rows.numpy(), recurrent.numpy(), states.numpy(), rows.numpy(), layer, out.numpy())
+) -> Tensor:
+    compact = out.new_empty(len(out), out.shape[3])  # the next product would otherwise copy h, at more cost
+    _cell(layer, *(each.numpy() for each in (gates, gate_rows, recurrent, states, rows, out, compact)))
+    return compact
 
 
 @compiled
 def exp(x: np.float32) -> np.float32:
-    """2^k · e^r with |r| ≤ ln(2)/2. Unlike the C library's exp, this vectorises."""
-    x = min(max(x, -_LIMIT), _LIMIT)
-    k = np.floor(x * _LOG2_E + _HALF)
-    r = x - k * _LN_2
-    series = _TAYLOR[0]
-    for coefficient in _TAYLOR[1:]:
+    """2^k · 2^r, with k whole and |r| ≤ ½. Unlike the C library's exp, this vectorises."""
+    x = min(max(x * _LOG2_E, -_LIMIT), _LIMIT)
+    k = np.rint(x)
+    r = x - k
+    series = _SERIES[0]
+    for coefficient in _SERIES[1:]:
         series = series * r + coefficient
     return series * np.int32((np.int32(k) + 127) << 23).view(np.float32)
 
@@ -41,23 +45,24 @@ def _gated_tanh(gate: np.float32, x: np.float32) -> np.float32:
 
 @compiled
 def _cell(
+    layer: int,
     gates: np.ndarray,
     gate_rows: np.ndarray,
     recurrent: np.ndarray,
     states: np.ndarray,
     rows: np.ndarray,
-    layer: int,
     out: np.ndarray,
+    compact: np.ndarray,
 ) -> None:
     size = out.shape[3]
     summed = np.empty((4, size), np.float32)
     flat, write, keep, candidate, show = summed.reshape(-1), summed[0], summed[1], summed[2], summed[3]
     for i in range(len(rows)):
         own, shared, old_memory = gates[gate_rows[i]], recurrent[rows[i]], states[rows[i], layer, 1]
-        output, memory = out[i, layer, 0], out[i, layer, 1]
+        output, memory, copy = out[i, layer, 0], out[i, layer, 1], compact[i]
         for j in range(4 * size):
             flat[j] = own[j] + shared[j]
         for j in range(size):
             memory[j] = old_memory[j] / (ONE + exp(-keep[j])) + _gated_tanh(write[j], candidate[j])
         for j in range(size):
-            output[j] = _gated_tanh(show[j], memory[j])
+            output[j] = copy[j] = _gated_tanh(show[j], memory[j])

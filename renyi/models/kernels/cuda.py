@@ -9,12 +9,13 @@ _TILE = 1024
 
 def cuda_cell(
     gates: Tensor, gate_rows: Tensor, recurrent: Tensor, states: Tensor, rows: Tensor, layer: int, out: Tensor
-) -> None:
+) -> Tensor:
     count, layers, _, size = out.shape
     columns = min(triton.next_power_of_2(size), _TILE)
     height = _TILE // columns
     grid = (triton.cdiv(count, height), triton.cdiv(size, columns))
     _cell[grid](gates, gate_rows, recurrent, states, rows, out, count, layer, layers, size, height, columns)
+    return out[:, layer, 0]
 
 
 @triton.jit
