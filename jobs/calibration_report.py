@@ -11,7 +11,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy import stats
 
-from renyi.measure.calibrated import POWER, Effect
+from renyi.measure.calibrated import LEVEL, POWER, Effect, adjust_p
+from renyi.measure.comparison import compare
+from renyi.measure.profile import SCALARS
 
 SETTING = ["part", "model", "truth", "entries", "refusal", "reuse"]
 
@@ -67,6 +69,16 @@ def markdown(judged: pd.DataFrame) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
+def questions_markdown(asked: pd.DataFrame) -> str:
+    """How many lexicons differ from chance on each of the other questions, with the refits of a setting pooled."""
+    rows = [["Part", "Truth", "Lexicons", "Any", *SCALARS], ["---"] * (4 + len(SCALARS))]
+    for (part, truth), group in asked.groupby(["part", "truth"], sort=False):
+        errors, gaps = np.stack(group.refit_errors), np.stack(group.observed - group.null_mean)
+        found = np.array([adjust_p(np.nan_to_num(compare(gap, errors).p, nan=1).tolist()) < LEVEL for gap in gaps])
+        rows.append([part, truth, *map(str, [len(group), found.any(axis=1).sum(), *found.sum(axis=0)])])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
 def plot_power(judged: pd.DataFrame, path: Path) -> None:
     planted = judged.query("refusal > 0 or reuse > 0")
     comparable = judged.merge(planted[["model", "truth", "entries"]].drop_duplicates())
@@ -92,6 +104,8 @@ def main(folder: Path, *, figure: Path | None = None) -> None:
         raise SystemExit(f"{folder} holds no finished part of a calibration study.")
     judged = judge(pd.concat(parts, ignore_index=True))
     print(markdown(judged))
+    if "refit_errors" in judged:
+        print(f"\n{questions_markdown(judged.dropna(subset='refit_errors'))}")
     if figure:
         plot_power(judged, figure)
 

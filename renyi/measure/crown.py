@@ -37,7 +37,8 @@ class Subtrees:
         own = work.ravel()[cells]
         place = (np.cumsum(own) - own / 2) / own.sum() * _RUNS_PER_PART % 1
         part = (parts * (1 - np.sqrt(1 - place))).astype(int)
-        return [self._only(cells[part == each]) for each in np.unique(part)]
+        sums = np.bincount(part, own)
+        return [self._only(cells[part == each]) for each in np.argsort(-sums, kind="stable") if sums[each]]
 
     def _only(self, cells: np.ndarray) -> "Subtrees":
         rows, symbols = np.divmod(cells, self.mass.shape[1])

@@ -20,6 +20,7 @@ IDLE_SECONDS = 60
 _POLL_SECONDS = 0.5
 _BYTES_PER_WORKER = 2**30
 _MIN_SPARE = 16
+_FAILED_STARTS_BORNE = 3  # in a row: one may have met a node that was still being set up
 _STARTING = object()  # the ticket of an actor's first call
 
 
@@ -52,6 +53,7 @@ class Actors:
         self._calls: dict[Any, tuple[Any, Any]] = {}  # a call's reference → its actor and its ticket
         self._notes: dict[Any, Any] = {}
         self._assets: dict[str, Any] = {}
+        self._failed_starts = 0
         self.device_type = self._choose_device()
         self._last_working = self._last_backlog = self._last_polled = time.monotonic()
         self._class = ray.remote(_Actor).options(**self._needs())
@@ -150,7 +152,9 @@ class Actors:
         except RayError as error:
             ray.kill(actor)
             if isinstance(error, RuntimeEnvSetupError) or getattr(error, "actor_init_failed", False):
-                raise
+                self._failed_starts += 1
+                if self._failed_starts > _FAILED_STARTS_BORNE:
+                    raise
             return None
         self._idle.append((actor, time.monotonic()))
         return result
@@ -159,6 +163,7 @@ class Actors:
         if self.device_type == "cuda" and "CPU (" in hardware and hardware not in self.hardware:
             print("A worker has a GPU that its torch cannot use, so it computes on the CPU.", file=sys.stderr)
         self.hardware.append(hardware)
+        self._failed_starts = 0
 
     def _pass_on_notes(self, report: Callable[[Any, str], None]) -> None:
         """Reads the answers to the last round of questions, so that it never waits for one."""

@@ -10,7 +10,6 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from importlib.util import find_spec
 from pathlib import Path
 from unittest.mock import patch
 
@@ -40,8 +39,6 @@ def cluster_is_given() -> bool:
 @contextmanager
 def connect(cpus: int | None, gpus: int) -> Iterator[dict[str, str]]:
     """Connects to Ray, and yields the variables that its actors should set for themselves."""
-    if find_spec("ray") is None:
-        raise RenyiError("Ray is not installed. Install it, or work in this process with --workers 0.")
     if cluster_is_given():
         with _join():
             yield {}

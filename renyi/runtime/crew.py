@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any, Protocol
 
 import torch
@@ -9,7 +10,7 @@ import torch
 from renyi.errors import RenyiError
 from renyi.runtime.cluster import cluster_is_given, connect
 from renyi.runtime.settings import Execution
-from renyi.runtime.shard import Arrays, Shard
+from renyi.runtime.shard import Arrays, Shard, code_version
 from renyi.runtime.worker import Worker
 
 
@@ -66,9 +67,13 @@ def hire(execution: Execution, *, ray_by_default: bool = False) -> Iterator[Crew
     if workers == 0 or (workers is None and not ray_by_default and not joining):
         yield InProcess("cuda" if gpus else "cpu")
         return
-    with connect(workers, gpus) as environment:
-        from renyi.runtime.actors import Actors
+    if find_spec("ray") is None:
+        raise RenyiError("Ray is not installed. Install it, or work in this process with --workers 0.")
+    # Nodes that share a disk unpack a job's code again when it connects, so the source is read before that.
+    from renyi.runtime.actors import Actors
 
+    code_version()
+    with connect(workers, gpus) as environment:
         crew = Actors(execution, environment, private=not joining)
         try:
             yield crew

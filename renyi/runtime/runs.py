@@ -93,7 +93,7 @@ class Run:
             self.store.write(self.folder + name, files[name])
 
         side_by_side(replace if self.folder else lambda name: write_keeping_old(self.store, name, files[name]), files)
-        _copy_latest(self.store, MANIFEST)
+        _copy_latest(self.store, MANIFEST, set(files))
 
     def _damaged(self, name: str) -> RenyiError:
         return RenyiError(f"{self.store.address}/{self.folder}{name} is missing or damaged. Run the study again.")
@@ -129,7 +129,7 @@ def _finished(store: Store, manifest: str) -> dict[str, set[str]]:
     return {run: names for run, names in runs.items() if manifest in names}
 
 
-def _copy_latest(store: Store, manifest: str) -> None:
+def _copy_latest(store: Store, manifest: str, only: set[str] | None = None) -> None:
     """Takes no lock, which a killed job would leave behind. Instead every writer looks again when it has done.
 
     So whichever writes last has seen the latest run, and has copied that one.
@@ -137,8 +137,9 @@ def _copy_latest(store: Store, manifest: str) -> None:
     copied = None
     while (runs := _finished(store, manifest)) and runs != copied:
         copy = partial(_copy_file, store, manifest, next(reversed(runs)))
-        side_by_side(copy, set().union(*runs.values()) - {manifest})
-        copy(manifest)
+        side_by_side(copy, only or set().union(*runs.values()) - {manifest})
+        if not only:
+            copy(manifest)
         copied = runs
 
 

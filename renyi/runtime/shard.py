@@ -50,7 +50,7 @@ class Shard:
     def key(self, device_type: str) -> str:
         """A hash of all that the result depends on."""
         name = f"{self.function.__module__}.{self.function.__qualname__}"
-        parts = (_code_version(), device_type, name, self.asset and self.asset.sha256, self.arguments)
+        parts = (code_version(), device_type, name, self.asset and self.asset.sha256, self.arguments)
         return hashlib.sha256(repr(_plain(parts)).encode()).hexdigest()[:40]
 
 
@@ -91,7 +91,7 @@ def _plain(value: Any) -> Any:
 
 
 @cache
-def _code_version() -> str:
+def code_version() -> str:
     digest = hashlib.sha256(f"{torch.__version__} {np.__version__}".encode())
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(path.read_bytes())

@@ -25,8 +25,8 @@ from renyi.study.words import gather_forms
 _PREFIXES_PER_SHARD = {"cpu": 2**18, "cuda": 2**24}
 _MAX_SHARDS = 1024
 _MAX_LISTED_PREFIXES = 1e8
-# A forecast is trusted this many times past its pilot's work: to time a job, and to choose a δ.
-_REACH_OF_TIMING, _REACH_OF_WIDTH = 2000, 50
+# A forecast is trusted this many times past its pilot's work: to refuse a job, to choose a δ, and to quote a time.
+_REACH_OF_TIMING, _REACH_OF_WIDTH, _REACH_OF_DRY_RUN = 2000, 50, 10
 
 
 @dataclass(frozen=True)
@@ -68,15 +68,17 @@ class Enumeration:
     def bound(self, accuracy: Accuracy) -> Plan[tuple[Bounds, ...]]:
         """Bounds on Hα at each decade of δ, down to the δ that was asked for or that meets the tolerance."""
         done = yield from self._start(accuracy.delta or 0)
+        reach = _REACH_OF_TIMING if accuracy.delta else _REACH_OF_WIDTH
         while True:
-            done, goal = yield from self._approach(done, accuracy)
+            done, goal = yield from self._approach(done, accuracy, reach)
             if goal is None:
                 return done.bounds
             self._check_duration(done, goal, accuracy.max_hours)
             done = yield from self._sum_to(goal, done.forecast)
 
     def estimate(self, accuracy: Accuracy) -> Plan[Estimate]:
-        done, goal = yield from self._approach((yield from self._start(accuracy.delta or 0)), accuracy)
+        done = yield from self._start(accuracy.delta or 0)
+        done, goal = yield from self._approach(done, accuracy, _REACH_OF_DRY_RUN)
         return self._forecast(done, goal or done.forecast.delta)
 
     def words(self, delta: float) -> Plan[tuple[Forms, np.ndarray]]:
@@ -105,7 +107,7 @@ class Enumeration:
             ]
         return self._add_up(Ladder.down_to(max(delta, CROWN_MASS), self.order, self.crown), [])
 
-    def _approach(self, done: _Pass, accuracy: Accuracy) -> Plan[tuple[_Pass, float | None]]:
+    def _approach(self, done: _Pass, accuracy: Accuracy, reach: float) -> Plan[tuple[_Pass, float | None]]:
         """Runs pilots. Returns the last, and the δ to enumerate to next, if that one is not enough already."""
         accuracy = accuracy.resolved()
         tolerance, budget = accuracy.tolerance or 0, accuracy.max_prefixes or math.inf
@@ -117,7 +119,7 @@ class Enumeration:
                 if 3 * done.forecast.last.prefixes > budget:
                     break
                 goal = done.forecast.delta_within(budget)
-            if not (pilot := self._pilot(done.forecast, goal, _REACH_OF_TIMING if accuracy.delta else _REACH_OF_WIDTH)):
+            if not (pilot := self._pilot(done.forecast, goal, reach)):
                 return done, goal
             done = yield from self._sum_to(pilot, done.forecast)
         return done, None

@@ -17,6 +17,7 @@ _FILTERS = 64
 _MIN_PAIR_TEXTS = 3
 # For the vectors, and for the other weights. Chosen on the validation texts of IMDB and of sentence polarity.
 _RATES = {"mean": (0.02, 0.05), "improved": (0.02, 0.02), "pairs": (0.01, 0.02), "cnn": (0.05, 0.03)}
+_FIRST_SUM = 1e-5  # from zero, one sighting would move a word as far as many do
 _IMPROVED_LENGTH = 10  # long enough that training moves them little
 
 
@@ -56,6 +57,8 @@ class Classifier:
             vectors[:size] = _IMPROVED_LENGTH * improved
         weights = (vectors, *others)
         sums = tuple(np.zeros(len(each), np.float32) for each in weights)
+        if architecture == "mean":
+            sums[0][:] = _FIRST_SUM
         return cls(corpus, size, kernel, inputs, _RATES[architecture], weights, sums)
 
     @property

@@ -29,7 +29,7 @@ def frequencies(counts: pd.DataFrame, sizes: list[int], axes: Axes) -> None:
         axes.axvline(size, color=GREY, linewidth=0.8, linestyle=":")
     log_axis(axes.xaxis)
     log_axis(axes.yaxis)
-    axes.set(xlabel="Rank of the word", ylabel="Count")
+    axes.set(xlabel="Rank of the word", ylabel="Count", xlim=(0.7, 2.5 * len(counts)))
 
 
 def learning(epochs: pd.DataFrame, axes: Axes) -> None:

@@ -14,13 +14,16 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-20)
 
 
-def nearest(vectors: np.ndarray, words: np.ndarray, count: int = NEIGHBOURS) -> tuple[np.ndarray, np.ndarray]:
-    """[words, count]: the cosines and the numbers of the nearest other words."""
+def nearest(
+    vectors: np.ndarray, words: np.ndarray, count: int = NEIGHBOURS, *, among: int | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """[words, count]: the cosines and the numbers of the nearest other words, of all or of the `among` first."""
     units, found = torch.from_numpy(unit_rows(vectors)), []
-    for some in torch.tensor(words, dtype=torch.int64).split(max(_CELLS_AT_ONCE // len(units), 1)):
-        cosines = units[some] @ units.T
-        cosines[torch.arange(len(some)), some] = -2
-        found.append(cosines.topk(min(count, len(units) - 1)))
+    others = units[:among]
+    for some in torch.tensor(words, dtype=torch.int64).split(max(_CELLS_AT_ONCE // len(others), 1)):
+        cosines, inside = units[some] @ others.T, (some < len(others)).nonzero()[:, 0]
+        cosines[inside, some[inside]] = -2
+        found.append(cosines.topk(min(count, len(others) - 1)))
     return torch.cat([each.values for each in found]).numpy(), torch.cat([each.indices for each in found]).numpy()
 
 

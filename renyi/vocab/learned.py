@@ -1,4 +1,4 @@
-"""Was a word's vector learned? It was if other seeds put it in the same place, and one seed can predict that."""
+"""Was a word's vector learned? It was if other seeds give it the same neighbours, and one seed can predict that."""
 
 import itertools
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special, stats
 
-from renyi.vocab.geometry import frequent_words, unit_rows
+from renyi.vocab.geometry import NEIGHBOURS, frequent_words, nearest, unit_rows
 
-_AGREED = 0.5
+_CHANCE = 0.002  # of a random vector's counting as learned; with 2,000 frequent words, it takes 4 shared of 30
 
 
 class Judgement(NamedTuple):
@@ -26,8 +26,9 @@ class Judgement(NamedTuple):
 def judge(seeds: Sequence[np.ndarray], counts: np.ndarray) -> Judgement:
     """With three seeds or more, the labels come from seeds other than the first, which gives the features."""
     anchors, counts = frequent_words(counts), counts[: len(seeds[0])]
-    pairs = itertools.combinations(seeds[1:] if len(seeds) > 2 else seeds, 2)
-    agreed = np.mean([agreement(*pair, anchors) for pair in pairs], axis=0) > _AGREED
+    count = min(NEIGHBOURS, max(anchors // 10, 1))
+    shared = shared_neighbours(seeds[1:] if len(seeds) > 2 else seeds, anchors, count)
+    agreed = shared > stats.hypergeom.isf(_CHANCE, anchors, count, count)
     features = np.column_stack([np.log(counts), *_describe(seeds[0], anchors)])
     held_out = np.random.default_rng(0).random(len(counts)) < 0.5
     scores = [_logistic(columns, agreed, ~held_out) for columns in (features, features[:, 1:])]
@@ -35,14 +36,11 @@ def judge(seeds: Sequence[np.ndarray], counts: np.ndarray) -> Judgement:
     return Judgement(special.expit(scores[0]), float(agreed.mean()), *aucs)
 
 
-def agreement(first: np.ndarray, second: np.ndarray, anchors: int) -> np.ndarray:
-    """For each word, how well two seeds agree on its cosines with the `anchors` most frequent: a correlation."""
-    a, b = unit_rows(first), unit_rows(second)
-
-    def covariance(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return (x @ ((x[:anchors] - x[:anchors].mean(axis=0)).T @ y[:anchors]) * y).sum(axis=1)
-
-    return covariance(a, b) / np.sqrt((covariance(a, a) * covariance(b, b)).clip(min=1e-20))
+def shared_neighbours(seeds: Sequence[np.ndarray], anchors: int, count: int) -> np.ndarray:
+    """For each word, how many of its `count` nearest among the `anchors` most frequent two seeds share, on average."""
+    near = [nearest(vectors, np.arange(len(vectors)), count, among=anchors)[1] for vectors in seeds]
+    merged = (np.sort(np.hstack(pair)) for pair in itertools.combinations(near, 2))
+    return np.mean([(np.diff(both) == 0).sum(axis=1) for both in merged], axis=0)
 
 
 def auc(scores: np.ndarray, labels: np.ndarray) -> float:

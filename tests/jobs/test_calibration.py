@@ -29,6 +29,7 @@ seed = 7
 truths = ["syllables"]
 sizes = [1500]
 reuse = [0.3]
+questions = true
 lexicons = 5
 seed = 7
 """
@@ -46,7 +47,9 @@ def test_it_finds_what_was_planted_and_nothing_else(tmp_path, here, capsys):
     assert (judged("avoidance").verdict == "fewer").sum() >= 4
     assert (judged("reuse").verdict == "more").sum() >= 4
     calibration_report.main(tmp_path, figure=tmp_path / "power.png")
-    assert "| all | all i.i.d. |  | 12 |" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "| all | all i.i.d. |  | 12 |" in printed
+    assert "| Part | Truth | Lexicons | Any | pairs |" in printed
     assert (tmp_path / "power.png").read_bytes().startswith(b"\x89PNG")
 
 

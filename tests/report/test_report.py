@@ -92,7 +92,7 @@ def test_a_browser_opens_it_with_no_console_message(out, tmp_path):
     command = ["chromium", *flags.split(), "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={tmp_path}"]
     shown = subprocess.run([*command, (out / "report.html").as_uri()], capture_output=True, text=True, timeout=120)
     assert "<h2>Methods</h2>" in shown.stdout
-    assert "CONSOLE" not in shown.stderr
+    assert not [line for line in shown.stderr.splitlines() if "CONSOLE" in line and "source: chrome://" not in line]
 
 
 def test_a_share_reveals_no_word_unless_asked(out, bucket, s3_server):

@@ -59,8 +59,11 @@ def test_neighbours_spread_and_agreement_equal_plain_sums():
     assert geometry.spreads(a, counts) == pytest.approx(
         [np.std(rows, axis=0).mean() for rows in (a[:70], a[64:], a[56:], a[40:], a)]
     )
-    correlations = [np.corrcoef(x[:20], y[:20])[0, 1] for x, y in zip(*cosines, strict=True)]
-    assert learned.agreement(a, b, 20) == pytest.approx(correlations)
+    tops = [
+        [set([at for at in np.argsort(row[:20])[::-1] if at != word][:5]) for word, row in enumerate(rows)]
+        for rows in cosines
+    ]
+    assert learned.shared_neighbours([a, b], 20, 5).tolist() == [len(x & y) for x, y in zip(*tops, strict=True)]
     scores, labels = rng.integers(5, size=40), rng.random(40) < 0.4
     wins = [(x > y) + (x == y) / 2 for x, y in itertools.product(scores[labels], scores[~labels])]
     assert learned.auc(scores, labels) == pytest.approx(np.mean(wins))
