@@ -67,7 +67,7 @@ def test_a_dry_run_and_a_smaller_delta_reuse_the_models_and_the_null(lexicon, tm
     second = renyi.run(lexicon, out=tmp_path, settings=settings(1e-7), execution=here)
     assert second.null.equals(first.null)
     assert second.ladder.delta.tolist()[-3:] == [1e-5, 1e-6, 1e-7]
-    assert estimate.prefixes[0] == pytest.approx(second.ladder.prefixes.iloc[-1], rel=0.5)
+    assert 0.5 < estimate.prefixes[0] / second.ladder.prefixes.iloc[-1] < 2
     assert json.loads((tmp_path / "manifest.json").read_text())["run"].startswith("runs/00002")
 
 

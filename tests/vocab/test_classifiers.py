@@ -77,7 +77,7 @@ def test_positive_pmi():
 
 
 def test_the_judge_finds_the_vectors_that_were_moved_whatever_their_counts():
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(1)  # the judge picks its held-out words with seed 0
     moved, meaning = rng.random(4000) < 0.8, rng.normal(size=(4000, 32))
     rotations = np.linalg.qr(rng.normal(size=(3, 32, 32))).Q
     seeds = [(moved[:, None] * meaning + rng.normal(0, 0.3, (4000, 32))) @ rotation for rotation in rotations]
