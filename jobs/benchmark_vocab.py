@@ -8,6 +8,7 @@ The timing needs the package fasttext-numpy2.
 import importlib
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import cyclopts
@@ -39,6 +40,12 @@ def score_vectors(results: Path, ratings: Path) -> None:
         print(f"{path.stem}: Spearman {correlation:.3f} on {known.sum()} of {len(rated)} pairs")
 
 
+def time_fasttext(path: str, epochs: int) -> float:
+    fasttext, started = importlib.import_module("fasttext"), time.perf_counter()
+    fasttext.train_supervised(path, epoch=epochs, dim=DIMENSIONS, thread=1, verbose=0)
+    return time.perf_counter() - started
+
+
 def time_epochs(path: Path) -> None:
     """Both learn from every text, with the full vocabulary, on one thread. Neither's set-up is counted."""
     texts, _ = read_corpus(path, None, CorpusSettings())
@@ -50,15 +57,13 @@ def time_epochs(path: Path) -> None:
         model.learn(rng.permutation(np.flatnonzero(training)))
     print(f"Mean pooling: {(time.perf_counter() - started) / EPOCHS:.3f} s an epoch")
 
-    fasttext, seconds = importlib.import_module("fasttext"), []
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
         for label, words in zip(texts.labels, tokenise(texts.texts, tokenised=False), strict=True):
             print(f"__label__{label}", *words, file=file)
         file.flush()
-        for epochs in 1, 1 + EPOCHS:
-            started = time.perf_counter()
-            fasttext.train_supervised(file.name, epoch=epochs, dim=DIMENSIONS, thread=1, verbose=0)
-            seconds.append(time.perf_counter() - started)
+        # A process for each, since a second training in one can fail with NaN.
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+            seconds = list(pool.map(time_fasttext, [file.name] * 2, [1, 1 + EPOCHS]))
     print(f"fastText: {(seconds[1] - seconds[0]) / EPOCHS:.3f} s an epoch")
 
 

@@ -118,10 +118,12 @@ def _name_rows(axes: Axes, rows: pd.DataFrame) -> None:
 
 def _ratio_axis(axes: Axes, ratios: list[float]) -> None:
     """Logarithmic, so that half and double lie equally far from chance."""
-    least, most = np.clip([min(ratios) / 1.05, max(ratios) * 1.05], 1e-9, 1e9)
+    least, most = np.clip([min(ratios), max(ratios)], 1e-9, 1e9)
+    margin = 1.02 * (most / least) ** 0.08
+    least, most = least / margin, most * margin
     log_axis(axes.xaxis, "{x:.3g}")
     if most / least < 3:
-        axes.xaxis.set_major_locator(MaxNLocator(6))
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     else:
         axes.set_xticks(np.exp2(MaxNLocator(6, integer=True).tick_values(np.log2(least), np.log2(most))))
     axes.set(xlim=(least, most), xlabel=_RATIO)

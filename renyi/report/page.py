@@ -29,6 +29,7 @@ _STYLE: Any = {
     "font.size": 8,
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "axes.unicode_minus": False,  # it would need a second font subset in the PDF, which is most of a figure's cost
     "legend.frameon": False,
     "legend.fontsize": 7,
     "lines.linewidth": 1.3,
@@ -103,7 +104,9 @@ def log_axis(axis: Any, labels: str = "{x:,.10g}") -> None:
 
 def _embedded_font(text: str) -> str:
     """DejaVu Sans has the whole IPA, which a reader's fonts may not. Only the page's own characters go in."""
-    options = subset.Options(flavor="woff", hinting=False, layout_features=["ccmp", "mark", "mkmk"], name_IDs=["*"])
+    options = subset.Options(
+        flavor="woff", hinting=False, notdef_outline=True, layout_features=["ccmp", "mark", "mkmk"], name_IDs=["*"]
+    )
     options.drop_tables += ["FFTM", "MATH", "kern"]
     font, subsetter, woff = subset.load_font(_FONT, options), subset.Subsetter(options), io.BytesIO()
     subsetter.populate(text="".join(set(text)))

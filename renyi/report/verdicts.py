@@ -35,6 +35,12 @@ _QUESTIONS = {
     "neighbours": ("Pairs of neighbours", "{:,.0f}"),
     "minimal_pairs": ("Minimal pairs", "{:,.0f}"),
 }
+_ASKED_IN_WORDS = {
+    "homophones_of_short_forms": "homophones among its short forms",
+    "homophones_of_probable_forms": "homophones among its likeliest forms",
+    "homophones_of_other_forms": "homophones among its less likely forms",
+    "neighbours": "neighbours",
+}
 QUESTIONS_NOTE = (
     "These comparisons allow for the fit, and p is adjusted over the rows. Unlike the verdict they have no margin for "
     "patterns that the model missed, so read a small difference with care. Reused forms make a model expect more "
@@ -59,17 +65,14 @@ def answers(questions: pd.DataFrame) -> str:
     """For comparisons that allow for the fit."""
     from renyi.measure.calibrated import LEVEL  # it loads scipy, which `renyi --help` should not wait for
 
-    def against_chance(statistic: str) -> str:
-        [row] = questions[questions.statistic == statistic].itertuples()
-        if not row.p_adjusted < LEVEL:
-            return "not clearly different"
-        return "more" if row.observed > row.expected else "fewer"
-
-    return (
-        f"Against chance, the homophones of short forms are {against_chance('homophones_of_short_forms')}, those of "
-        f"the likeliest forms {against_chance('homophones_of_probable_forms')}, and those of the rest "
-        f"{against_chance('homophones_of_other_forms')}. Neighbours are {against_chance('neighbours')}."
-    )
+    clear = questions[questions.statistic.isin(_ASKED_IN_WORDS) & (questions.p_adjusted < LEVEL)]
+    found = [
+        f"{'more' if row.observed > row.expected else 'fewer'} {_ASKED_IN_WORDS[row.statistic]}"
+        for row in clear.itertuples()
+    ]
+    if not found:
+        return "Neither the homophones of short or likely forms nor the neighbours differ clearly from chance."
+    return f"Against chance, this lexicon has {'; '.join(found)}."
 
 
 def question_rows(questions: pd.DataFrame) -> list[list[str]]:

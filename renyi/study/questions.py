@@ -66,6 +66,8 @@ class Questions:
         compared = compare(observed, drawn if errors is None else null_mean + errors)
         table = pd.DataFrame(self.yardstick.statistics, columns=["statistic", "at"])
         table = table.assign(observed=observed, null_mean=null_mean, **compared._asdict(), p_adjusted=np.nan)
+        if not table.query("statistic == 'pairs'").observed.item():  # with no homophones there is nothing to regress
+            table = table[~table.statistic.str.endswith("_slope")].copy()
         table["p"] = table.p.where(table["at"].isna() & (errors is not None))
         table.loc[table.p.notna(), "p_adjusted"] = adjust_p(table.p.dropna().tolist())
         return table.assign(allows_for_fit=errors is not None, matched_on=self.settings.match_length or "nothing")

@@ -1,6 +1,7 @@
 """A corpus as numbers, divided into training, validation and test texts."""
 
 import itertools
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -95,6 +96,12 @@ def _number_labels(train: Labelled, test: Labelled | None) -> np.ndarray:
         raise RenyiError(f"Every text of {train.name} has the label {classes[0]!r}. It needs two classes or more.")
     if len(classes) > _MAX_CLASSES:
         raise RenyiError(f"{train.name} has {len(classes):,} labels, and the limit is {_MAX_CLASSES:,} classes.")
+    spelled: dict[str, str] = {}
+    for label in classes:
+        if (first := spelled.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)) != label:
+            raise RenyiError(
+                f"{train.name} has the labels {first!r} and {label!r}. Spell them alike, or clearly apart."
+            )
     if counts.min() < _MIN_PER_CLASS:
         raise RenyiError(
             f"Only {counts.min()} text(s) of {train.name} have the label {classes[counts.argmin()]!r}, and a class "
