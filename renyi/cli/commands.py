@@ -227,7 +227,7 @@ def vocab(
 @app.command(sort_key=12)
 def neighbours(
     folder: Annotated[str, Parameter(help="The `--out` of `vocab`.")],
-    word: str,
+    word: Annotated[str, Parameter(help="A word of its vocabulary.")],
     /,
     *,
     settings: Annotated[NeighbourSettings, FLAT] = NeighbourSettings(),

@@ -29,7 +29,7 @@ _STYLE: Any = {
     "font.size": 8,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.unicode_minus": False,  # it would need a second font subset in the PDF, which is most of a figure's cost
+    "axes.unicode_minus": False,  # it would need a second font subset in the PDF
     "legend.frameon": False,
     "legend.fontsize": 7,
     "lines.linewidth": 1.3,
@@ -37,8 +37,9 @@ _STYLE: Any = {
     "text.parse_math": False,  # users' words may hold a $
     "svg.fonttype": "none",
     "svg.hashsalt": "renyi",
-    "pdf.fonttype": 42,  # many journals refuse Type 3
 }
+# Many journals refuse Type 3 fonts. STIX matches their Times, and is much quicker to embed than DejaVu.
+_PAPER_STYLE: Any = {"pdf.fonttype": 42, "font.sans-serif": ["STIXGeneral"]}
 _FONT = Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf")
 
 Drawing = Callable[[Axes], None]
@@ -69,7 +70,8 @@ class Page:
             if axes.get_legend_handles_labels()[1]:
                 figure.legend(loc="upper right", ncols=4, columnspacing=1, handlelength=1.4, handletextpad=0.4)
             figure.savefig(svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
-            figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+            with matplotlib.rc_context(_PAPER_STYLE):
+                figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
         self.files[f"figures/{name}.pdf"] = pdf.getvalue()
         return Markup(svg.getvalue()[svg.getvalue().index("<svg") :])
 

@@ -46,5 +46,5 @@ def neighbour_counts(rows: pd.DataFrame, axes: Axes) -> None:
         axes.plot(by_epoch.mean_count, color=colour, label=f"{size:,}")
         axes.plot(by_epoch.median_count, color=colour, linestyle=":")
     log_axis(axes.yaxis)
-    axes.set(xlabel="Epoch", ylabel="Count of the neighbours", ylim=(1, max(10, 1.5 * rows.mean_count.max())))
+    axes.set(xlabel="Epoch", ylabel="Count of the neighbours", ylim=(0.7, max(10, 1.5 * rows.mean_count.max())))
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))

@@ -111,10 +111,10 @@ def test_a_share_reveals_no_word_unless_asked(out, bucket, s3_server):
     assert not [name for name, data in files.items() if re.search("secret|= @| ʘ", text_of(name, data))]
     assert set(share.left_out) >= {"entries.parquet", "forms.parquet", "audit.json", "models/"}
 
-    share = renyi.share(out, settings=Sharing(to=bucket, with_words=True, hours=3 / 3600))
+    share = renyi.share(out, settings=Sharing(to=bucket, with_words=True, hours=6 / 3600))
     assert (share.left_out, b"secret" in contents(share)["report.html"]) == ((), True)
     if s3_server.kind == "minio":  # moto honours an expired link
-        sleep(4)
+        sleep(7)
         with pytest.raises(urllib.error.HTTPError, match="403"):
             download(share.links["summary.parquet"])
 
