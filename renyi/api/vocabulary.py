@@ -25,8 +25,6 @@ def study_vocabulary(
     execution: Execution = Execution(),
 ) -> VocabResults:
     """What a smaller vocabulary does to text classifiers and their vectors. It is stored in `out`, with its report."""
-    import hashlib
-
     from renyi.runtime.crew import hire
     from renyi.runtime.runs import publish
     from renyi.runtime.scheduler import execute
@@ -43,7 +41,7 @@ def study_vocabulary(
     targets, store = choose_targets(numbered, settings), open_store(out)
     with hire(execution.model_copy(update={"device": "cpu"}), ray_by_default=True) as crew:
         models = execute(train_all(numbered, targets, settings), crew, store)
-    inputs = {training.name: {"sha256": hashlib.sha256(numbered.to_bytes()).hexdigest()}}
+    inputs = {training.name: {"sha256": numbered.asset.sha256}}
     description = {"study": VocabResults.STUDY, "settings": settings.model_dump(), "inputs": inputs}
     stored = publish(store, study_files(training.name, numbered, models, settings.seed), description, crew.hardware)
     results = VocabResults.read(stored)

@@ -47,6 +47,16 @@ class Lexicon:
     def pairs(self) -> int:
         return count_pairs(self.entries_by_form)
 
+    @property
+    def homophones(self) -> list[int]:
+        """For each entry, how many others have its form."""
+        return [self.entries_by_form[form] - 1 for form in self.forms]
+
+    @property
+    def by_form(self) -> list[int]:
+        """The entries in the order of their forms, so that a draw from them ignores the order of the file's rows."""
+        return sorted(range(len(self)), key=self.forms.__getitem__)
+
     @cached_property
     def phone_counts(self) -> Counter[str]:
         counts: Counter[str] = Counter()

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 import pandas as pd
 
 from renyi.models.settings import best_model
-from renyi.report import figures, table_one, verdicts
+from renyi.report import figures, questions, table_one, verdicts
 from renyi.report.exports import to_csv, to_latex
 from renyi.report.page import Page, render_template
 from renyi.runtime.runs import Files, Run
@@ -57,6 +57,6 @@ class Results:
         return render_template("renyi.report", "notebook.html", **self._context())
 
     def _context(self) -> dict[str, Any]:
-        helpers = {"draw": figures, "table_one": table_one, "verdicts": verdicts, "file_name": file_name}
+        helpers = {"draw": figures, "table_one": table_one, "verdicts": verdicts, "answers": questions}
         main = self.summary[self.summary.model == best_model(self.summary.model)]
-        return helpers | vars(self) | {"main": main, "settings": self.manifest["settings"]}
+        return helpers | vars(self) | {"file_name": file_name, "main": main, "settings": self.manifest["settings"]}

@@ -36,7 +36,7 @@ def to_parquet(table: pd.DataFrame) -> bytes:
 
 @dataclass(frozen=True)
 class Run:
-    """A finished run. Its folder never changes under a reader, as the copies at the top can."""
+    """A finished run. Its results never change under a reader, as the copies at the top can."""
 
     store: Store
     folder: str

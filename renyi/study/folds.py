@@ -8,7 +8,7 @@ import pandas as pd
 
 from renyi.lexicon.entries import Lexicon
 from renyi.measure.floor import Floor, expected_homophones
-from renyi.measure.neighbours import count_neighbours
+from renyi.measure.neighbours import count_neighbours, distinct_forms
 from renyi.models.forms import Forms
 from renyi.models.splits import Splits
 from renyi.runtime.crew import Crew
@@ -31,7 +31,7 @@ class CrossFit(NamedTuple):
 def cross_fit(name: str, lexicon: Lexicon, method: Method, folds: int, seed: int, crew: Crew) -> Plan[CrossFit]:
     """Folds are of entries, not forms, since the floor needs each to be an independent draw."""
     rng = np.random.default_rng((seed, Stream.FOLDS))
-    shuffled = rng.permutation(sorted(range(len(lexicon)), key=lexicon.forms.__getitem__))
+    shuffled = rng.permutation(lexicon.by_form)
     parts, forms = np.array_split(shuffled, folds), Forms.encode(lexicon.forms, lexicon.phones)
 
     def hold_out(fold: int) -> Plan[list]:
@@ -45,7 +45,7 @@ def cross_fit(name: str, lexicon: Lexicon, method: Method, folds: int, seed: int
     bits, power_sums = zip(*(yield [hold_out(fold) for fold in range(folds)]), strict=True)
     held_out = np.empty(len(lexicon))
     held_out[shuffled] = np.exp2(-np.concatenate(bits))
-    homophones = np.array([lexicon.entries_by_form[form] - 1 for form in lexicon.forms])
+    homophones = np.array(lexicon.homophones)
     floor = Floor.under(held_out[shuffled], homophones[shuffled], float(np.mean(power_sums)))
     return CrossFit(floor, _forms_table(lexicon, forms, held_out))
 
@@ -54,15 +54,15 @@ def _forms_table(lexicon: Lexicon, forms: Forms, held_out: np.ndarray) -> pd.Dat
     words = defaultdict(list)
     for form, word in zip(lexicon.forms, lexicon.words, strict=True):
         words[form].append(word)
-    of_entry, pronunciations = pd.factorize(np.array(lexicon.forms, object))
-    _, first, entries = np.unique(of_entry, return_index=True, return_counts=True)
+    first, of_entry, entries = distinct_forms(forms)
+    pronunciations = [lexicon.forms[entry] for entry in first]
     probability, distinct = np.bincount(of_entry, held_out) / entries, forms.take(first)
     expected, neighbours = expected_homophones(probability, len(lexicon)), count_neighbours(distinct)
     with np.errstate(divide="ignore"):
         surprisal_bits = -np.log2(probability)
     table = pd.DataFrame({
         "pronunciation": pronunciations,
-        "words": [", ".join(filter(None, group)) for group in words.values()],
+        "words": [", ".join(filter(None, words[form])) for form in pronunciations],
         "entries": entries,
         "length": distinct.lengths,
         "surprisal_bits": surprisal_bits,

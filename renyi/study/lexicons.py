@@ -76,6 +76,5 @@ def _published(counted: Counted, audit: Inspection) -> dict[str, dict[str, float
 
 def _subsample(lexicon: Lexicon, size: int) -> Lexicon:
     """The same entries for every seed of a study, and for every order of the file's rows."""
-    in_order = sorted(range(len(lexicon)), key=lexicon.forms.__getitem__)
-    chosen = np.random.default_rng(size).choice(in_order, size, replace=False)
+    chosen = np.random.default_rng(size).choice(lexicon.by_form, size, replace=False)
     return lexicon.take(sorted(chosen.tolist()), f"{lexicon.name}-{size}")

@@ -93,8 +93,7 @@ def _evidence(outcome: Outcome) -> Evidence:
 
 def _entries_table(lexicon: Lexicon) -> pd.DataFrame:
     texts = pd.DataFrame({"word": lexicon.words, "pronunciation": lexicon.forms, **lexicon.details}, dtype="str")
-    homophones = [lexicon.entries_by_form[form] - 1 for form in lexicon.forms]
-    return texts.assign(line=lexicon.lines, homophones=homophones, lexicon=lexicon.name)
+    return texts.assign(line=lexicon.lines, homophones=lexicon.homophones, lexicon=lexicon.name)
 
 
 def _ladder_table(entropy: Entropy) -> pd.DataFrame:

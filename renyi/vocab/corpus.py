@@ -12,6 +12,7 @@ import safetensors.numpy
 from scipy import sparse
 
 from renyi.errors import RenyiError
+from renyi.runtime.shard import Asset
 from renyi.vocab.reading import Labelled
 from renyi.vocab.tokens import tokenise
 
@@ -65,6 +66,10 @@ class Corpus:
 
     def to_bytes(self) -> bytes:
         return safetensors.numpy.save({name: getattr(self, name) for name in self.__dataclass_fields__})
+
+    @cached_property
+    def asset(self) -> Asset:
+        return Asset(self.to_bytes(), type(self).from_bytes)
 
     @cached_property
     def words(self) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from renyi.errors import RenyiError
-from renyi.runtime.shard import Arrays, Asset, Context, Plan, Shard, Stage
+from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
 from renyi.vocab import geometry
 from renyi.vocab.classifiers import Classifier
 from renyi.vocab.corpus import TEST, TRAIN, VALIDATION, Corpus
@@ -55,7 +55,7 @@ def find_word(word: str, number_of: dict[str, int], *, tokenised: bool) -> int:
 
 
 def train_all(corpus: Corpus, targets: np.ndarray, settings: VocabSettings) -> Plan[list[Trained]]:
-    asset, sizes = Asset(corpus.to_bytes(), Corpus.from_bytes), choose_sizes(len(corpus.counts), settings.size)
+    asset, sizes = corpus.asset, choose_sizes(len(corpus.counts), settings.size)
 
     def train_seeds(architecture: Architecture, size: int) -> Plan[Trained]:
         name, own = f"{architecture}, {size:,} words", targets[targets < size]
