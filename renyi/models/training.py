@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.optim.adamw import adamw
 
 from renyi.errors import RenyiError
 from renyi.models.file import ModelFile
 from renyi.models.forms import Forms
 from renyi.models.graphs import Replayer
 from renyi.models.network import Network
+from renyi.models.packed import PackedPass
 from renyi.models.recipe import LstmRecipe
 from renyi.models.splits import Splits
 
@@ -44,9 +46,9 @@ def fit_lstm(
     """
     some_train = splits.train.take(np.linspace(0, len(splits.train) - 1, len(splits.dev), dtype=int))
     measure_dev, measure_train = _cross_entropy_of(splits.dev, device), _cross_entropy_of(some_train, device)
-    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []), torch.enable_grad():
+    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
         torch.manual_seed(seed)
-        trainer = _Trainer(splits.phones, recipe, device)
+        trainer = _Trainer(splits.phones, recipe, seed, device)
         kept, best_bits, worse_checks = None, math.inf, 0
         for step, batch in enumerate(_batches(splits.train, recipe.batch_size, seed), 1):
             trainer.step(step, batch)
@@ -69,7 +71,7 @@ def fit_lstm(
 
 
 class _Trainer:
-    def __init__(self, phones: tuple[str, ...], recipe: LstmRecipe, device: torch.device) -> None:
+    def __init__(self, phones: tuple[str, ...], recipe: LstmRecipe, seed: int, device: torch.device) -> None:
         sizes = {name: getattr(recipe, name) for name in ("layers", "hidden_size", "embedding_size", "dropout")}
         network = Network(phones, **sizes)
         torch.nn.init.normal_(network.embedding.weight, std=recipe.embedding_sd)
@@ -77,37 +79,45 @@ class _Trainer:
         self._network, self._recipe = network.to(device), recipe
         self._rate = torch.tensor(recipe.learning_rate, device=device)
         self._replayer = Replayer(device) if device.type == "cuda" else None
-        self._optimiser = torch.optim.AdamW(
-            network.parameters(),
-            self._rate,
-            weight_decay=recipe.weight_decay,
-            fused=True,
-            capturable=self._rate.is_cuda,
-        )
-        self._means = [parameter.detach() for parameter in self.averaged.parameters()]
-        self._weights = [parameter.detach() for parameter in network.parameters()]
+        self._rng = np.random.default_rng([seed, 1])  # for dropout on a CPU; `seed` alone shuffles
+        self._means: list[Tensor] = list(self.averaged.parameters())
+        self._weights: list[Tensor] = list(network.parameters())
+        self._first, self._second = ([torch.zeros_like(weight) for weight in self._weights] for _ in range(2))
+        self._counts = [self._rate.new_zeros(()) for _ in self._weights]
 
+    @torch.no_grad()
     def step(self, step: int, batch: Forms) -> None:
         recipe = self._recipe
         if recipe.annealed:
             done = (step - 0.5) / recipe.steps
             self._rate.fill_(recipe.learning_rate * min(done / _WARM_UP, 1) * (1 - done))
         if self._replayer:
-            self._replayer(self._descend, _pad(batch, multiple=4))
+            self._replayer(self._descend_by_autograd, _pad(batch, multiple=4))
         else:
-            self._descend(_pad(batch))
+            self._descend(PackedPass(self._network, batch, self._rng).gradients())
         torch._foreach_lerp_(self._means, self._weights, max(1 - recipe.averaging, 1 / step))
 
-    def _descend(self, words: Tensor) -> None:
-        self._optimiser.zero_grad()
-        (self._network(words) / words.count_nonzero()).backward()
-        self._optimiser.step()
+    def _descend_by_autograd(self, words: Tensor) -> None:
+        with torch.enable_grad():
+            gradients = torch.autograd.grad(self._network(words) / words.count_nonzero(), self._weights)
+        self._descend([gradient.contiguous() for gradient in gradients])
+
+    def _descend(self, gradients: list[Tensor]) -> None:
+        """torch's AdamW in its functional form, since the class takes seconds to load."""
+        adamw(
+            self._weights, gradients, self._first, self._second, [], self._counts,
+            fused=True, capturable=self._rate.is_cuda, lr=self._rate, weight_decay=self._recipe.weight_decay,
+            beta1=0.9, beta2=0.999, eps=1e-8, amsgrad=False, maximize=False,
+        )  # fmt: skip
 
 
 def _cross_entropy_of(forms: Forms, device: torch.device) -> Callable[[Network], float]:
     chunks = np.split(np.argsort(forms.lengths, kind="stable"), range(_DEV_BATCH, len(forms), _DEV_BATCH))
-    batches = [_pad(forms.take(chunk)).to(device) for chunk in chunks]
-    return torch.no_grad()(lambda network: float(sum(map(network, batches))) / math.log(2) / len(forms))
+    batches, per_word = [forms.take(chunk) for chunk in chunks], math.log(2) * len(forms)
+    if device.type == "cpu":
+        return lambda network: sum(PackedPass(network, batch).nats for batch in batches) / per_word
+    padded = [_pad(batch).to(device) for batch in batches]
+    return lambda network: float(sum(map(network, padded))) / per_word
 
 
 def _batches(forms: Forms, size: int, seed: int) -> Iterator[Forms]:

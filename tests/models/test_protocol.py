@@ -109,17 +109,6 @@ def test_kneser_ney_is_the_textbooks(device, train, order, words):
     assert 2**-bits == pytest.approx([textbook.probability(form) for form in words], rel=1e-12, abs=0)
 
 
-@given(st.lists(forms, min_size=1, max_size=40))
-def test_the_packed_lstm_has_the_loss_and_the_gradients_of_torchs_own(words):
-    found = []
-    for precision in torch.float32, torch.float64:
-        network = random_network(0).to(precision).requires_grad_()
-        loss = network(torch.tensor(Forms.encode(words, network.phones).padded(20).T))
-        loss.backward()
-        found.append(torch.cat([loss.detach()[None], *(each.grad.flatten() for each in network.parameters())]))
-    assert found[0].tolist() == pytest.approx(found[1].tolist(), rel=1e-4, abs=1e-4)
-
-
 def test_saturated_gates_do_not_overflow(device):
     network = random_network(0)
     network.lstm.bias_ih_l0 *= 1000

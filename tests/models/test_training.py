@@ -1,6 +1,7 @@
 import math
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,6 +10,9 @@ import torch
 import renyi
 from renyi import RenyiError
 from renyi.lexicon.entries import Lexicon
+from renyi.models import training
+from renyi.models.forms import Forms
+from renyi.models.network import Network
 from renyi.models.splits import split_lexicon
 from renyi.study import fitting
 from renyi.study.settings import TrainSettings
@@ -88,6 +92,23 @@ def test_training_keeps_the_best_weights_not_the_last(tmp_path, here, monkeypatc
     last = dev_bits()
     monkeypatch.undo()
     assert dev_bits(patience=100) <= dev_bits(patience=1) < last - 1
+
+
+@pytest.mark.parametrize("route", ["packed", "autograd"])
+def test_either_route_takes_the_steps_of_torchs_adamw(route, monkeypatch):
+    recipe = replace(fitting.PAPER_RECIPE, **SMALL, dropout=0, weight_decay=0.1)
+    trainer = training._Trainer(tuple("abc"), recipe, 0, torch.device("cpu"))
+    monkeypatch.setattr(training, "PackedPass", partial(training.PackedPass, products=torch.float32))
+    if route == "autograd":  # as on a GPU, less the recording
+        trainer._replayer = lambda descend, words: descend(words)
+    network, batch = Network.from_file(trainer.averaged.to_file()), Forms.encode(["a b", "c a b c", "b"], "abc")
+    optimiser = torch.optim.AdamW(network.parameters(), recipe.learning_rate, weight_decay=0.1)
+    for step in range(1, 6):
+        trainer.step(step, batch)
+        optimiser.zero_grad()
+        (network(torch.tensor(batch.padded(5).T)) / 7).backward()
+        optimiser.step()
+    torch.testing.assert_close(trainer.averaged.state_dict(), network.state_dict(), rtol=0, atol=1e-3)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

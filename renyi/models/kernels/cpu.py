@@ -4,6 +4,7 @@ import math
 
 import numba
 import numpy as np
+import torch
 from torch import Tensor
 
 compiled = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "ninf", "nsz"})
@@ -22,6 +23,25 @@ def cpu_cell(
     compact = out.new_empty(len(out), out.shape[3])  # the next product would otherwise copy h, at more cost
     _cell(layer, *(each.numpy() for each in (gates, gate_rows, recurrent, states, rows, out, compact)))
     return compact
+
+
+def as_array(tensor: Tensor) -> np.ndarray:
+    """numba has no bfloat16, so that comes as its bits, for `widen` and `narrow`."""
+    return (tensor.view(torch.uint16) if tensor.dtype == torch.bfloat16 else tensor).numpy()
+
+
+@compiled
+def widen(x: np.float32 | np.uint16) -> np.float32:
+    if isinstance(x, np.uint16):
+        return np.uint32(np.uint32(x) << np.uint32(16)).view(np.float32)
+    return x
+
+
+@compiled
+def narrow(x: np.float32, like: np.float32 | np.uint16) -> np.float32 | np.uint16:
+    if isinstance(like, np.uint16):
+        return np.uint16((np.float32(x).view(np.uint32) + np.uint32(0x8000)) >> np.uint32(16))
+    return x
 
 
 @compiled
