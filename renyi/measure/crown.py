@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from renyi.measure.pruning import heavy_children
 from renyi.measure.trie import Trie
 from renyi.measure.walk import Batch, Choice, Tier, walk
 from renyi.models.protocol import END, Model
@@ -69,14 +70,6 @@ class Crown:
         mass = self.children.copy()
         mass[self.trie.parents[1:], self.trie.symbols[1:]] = 0
         return Subtrees(self.trie, mass)
-
-
-def heavy_children(children: Tensor, delta: float) -> tuple[Tensor, Tensor]:
-    """The rows and symbols of the extensions whose mass is at least δ."""
-    heavy = children >= delta
-    heavy[:, END] = False
-    rows, symbols = heavy.nonzero(as_tuple=True)
-    return rows, symbols
 
 
 class Recorder:

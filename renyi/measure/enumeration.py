@@ -10,7 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from renyi.measure.crown import CROWN_MASS, Crown, Recorder, Subtrees, heavy_children
+from renyi.measure.crown import CROWN_MASS, Crown, Recorder, Subtrees
+from renyi.measure.pruning import heavy_children, power, prune
 from renyi.measure.walk import Batch, Choice, Tier, walk
 from renyi.models.forms import Forms
 from renyi.models.protocol import END, Model
@@ -65,13 +66,11 @@ class _Tally:
         self._waiting: dict[Tier, list[tuple[Tensor, ...]]] = defaultdict(list)
 
     def __call__(self, batch: Batch) -> Choice:
-        rows, symbols = heavy_children(batch.children, self._ladder.deltas[-1])
-        cells, pruned = rows * batch.children.shape[1] + symbols, self._power(batch.children)
-        pruned[:, END] = 0
-        pruned.view(-1).index_fill_(0, cells, 0)
-        own = batch.mass, batch.children[:, END].clone(), pruned.sum(dim=1)
-        waiting = self._waiting[batch.tier]
-        waiting.append((*own, batch.mass.index_select(0, rows), batch.children.take(cells)))
+        ladder, waiting = self._ladder, self._waiting[batch.tier]
+        rows, symbols, kept_mass, pruned = prune(batch.children, ladder.deltas[-1], ladder.unit, ladder.order)
+        waiting.append(
+            (batch.mass, batch.children[:, END].clone(), pruned, batch.mass.index_select(0, rows), kept_mass)
+        )
         if len(waiting) * len(batch.mass) >= _ROWS_AT_ONCE:
             self._add(batch.tier)
         return Choice(rows, symbols, rows)
@@ -83,7 +82,7 @@ class _Tally:
         return self._sums.T.cpu().numpy()
 
     def _power(self, mass: Tensor) -> Tensor:
-        return (mass / self._ladder.unit).clamp_(max=1).pow_(self._ladder.order)
+        return power(mass, self._ladder.unit, self._ladder.order)
 
     def _add(self, tier: Tier) -> None:
         mass, word, pruned_power, parents_mass, kept_mass = map(torch.cat, zip(*self._waiting.pop(tier), strict=True))

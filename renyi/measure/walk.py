@@ -88,6 +88,7 @@ def walk(
         states, distributions = model.step(waiting.parents, waiting.rows, symbols)
         children = distributions * waiting.mass[:, None]
         push(states, children, lengths, visit(Batch(waiting.mass, children, tags, tiers[level])), level)
+        del states  # so that the next batch takes its memory
 
 
 def check_length(length: int) -> None:
@@ -134,10 +135,10 @@ def _next_level(stacks: list[_Stack], batch_size: int) -> int | None:
 
 
 def fit_batch_size(model: Model, memory_share: float = 1.0) -> int:
-    """A batch that fits a CPU's cache, or fills a GPU. It depends on the model and the kind of device alone."""
+    """A batch that outweighs the cost of a call, or fills a GPU. It depends on the model and kind of device alone."""
     if model.device.type == "cuda":
         memory = torch.cuda.get_device_properties(model.device).total_memory // 4
         rows = min(memory // model.bytes_per_prefix, 2**20)
     else:
-        rows = max(20 * 2**20 // model.bytes_per_prefix, 256)
+        rows = min(max(80 * 2**20 // model.bytes_per_prefix, 256), 2**12)
     return 1 << (max(int(rows * memory_share), 1).bit_length() - 1)

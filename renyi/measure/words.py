@@ -16,7 +16,7 @@ NextSymbols = Callable[[int, np.ndarray, Tensor], np.ndarray]
 Watcher = Callable[[int, np.ndarray, Tensor, np.ndarray], None]
 """Is given the same, and the symbols that were drawn."""
 
-_BATCHES_OF_WORDS = 8  # more words at once share more prefixes
+_BATCHES_OF_WORDS = 4  # more words at once share more prefixes
 
 
 def score_words(model: Model, forms: Forms, *, batch_size: int, precision: torch.dtype = torch.float64) -> np.ndarray:

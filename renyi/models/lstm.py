@@ -10,6 +10,8 @@ from renyi.models.file import ModelFile
 from renyi.models.kernels import Linear, cell_kernel
 from renyi.models.protocol import END, PRECISIONS
 
+_CPU_TILE = 512  # rows whose gates are still in the cache when they are read
+
 
 @dataclass(frozen=True)
 class _Weights:
@@ -56,14 +58,16 @@ class Lstm:
 
     def _advance(self, states: Tensor, rows: Tensor, symbols: Tensor) -> tuple[Tensor, Tensor]:
         weights, cell = self._weights[states.dtype], cell_kernel(states.device, states.dtype)
-        new_states = states.new_empty(len(rows), *self._state_shape)
-        gates, gate_rows = weights.first_gates, symbols
-        for layer, recurrent in enumerate(weights.recurrent):
-            output = cell(gates, gate_rows, recurrent(states[:, layer, 0]), states, rows, layer, new_states)
-            if layer < len(weights.inputs):
-                gates, gate_rows = weights.inputs[layer](output), torch.arange(len(rows), device=self.device)
-        features = weights.head(output).relu_()
-        return new_states, weights.output(features.to(weights.output.dtype))
+        shared = [recurrent(states[:, layer, 0]) for layer, recurrent in enumerate(weights.recurrent)]
+        new_states, features = states.new_empty(len(rows), *self._state_shape), []
+        size = _CPU_TILE if states.is_cpu else len(rows)
+        in_order = torch.arange(size, device=self.device)
+        for parents, gate_rows, out in zip(rows.split(size), symbols.split(size), new_states.split(size), strict=True):
+            output = cell(weights.first_gates, gate_rows, shared[0], states, parents, 0, out)
+            for layer, inputs in enumerate(weights.inputs, 1):
+                output = cell(inputs(output), in_order[: len(out)], shared[layer], states, parents, layer, out)
+            features.append(weights.head(output))
+        return new_states, weights.output(torch.cat(features).relu_().to(weights.output.dtype))
 
 
 def _arrange(tensors: dict[str, Tensor], layers: int, device: torch.device, dtype: torch.dtype) -> _Weights:

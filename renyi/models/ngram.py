@@ -6,11 +6,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from renyi.errors import RenyiError
 from renyi.models.file import ModelFile
 from renyi.models.forms import Forms
 from renyi.models.protocol import END, PRECISIONS
 from renyi.models.settings import NgramSettings
 
+MAX_CELLS = 250_000_000
+"""Of the tables. With the exact entropies, each takes 20 bytes."""
 BEFORE_WORD = END
 """What pads a context that reaches back past the start. No context holds a true `END`."""
 
@@ -58,7 +61,7 @@ class Ngram:
         # The start is a state of its own, because it alone may not end the word.
         start = suffixes[-1][(grams[:, :-1] == BEFORE_WORD).all(axis=1)][0]
         weights[-1], successors[-1] = weights[start], successors[start]
-        weights[-1, END] = 0
+        weights[-1, END], successors[:, END] = 0, len(successors)
         weights /= weights.sum(axis=1, keepdims=True)
         self.distributions = torch.from_numpy(weights).to(device)
         self.successors = torch.from_numpy(successors).to(device)
@@ -91,7 +94,12 @@ def _build_automaton(grams: np.ndarray, width: int) -> tuple[np.ndarray, list[np
         _, ranks = np.unique(suffixes[-1] * width + column, return_inverse=True)
         suffixes.append(suffixes[-1].max() + 1 + ranks)
 
-    successors = np.zeros((suffixes[-1].max() + 2, width), np.int32)
+    if (count := int(suffixes[-1].max()) + 2) * width > MAX_CELLS:
+        raise RenyiError(
+            f"This n-gram has {count:,} contexts and {width - 1:,} phones, and the limit of their product is "
+            f"{MAX_CELLS:,}. Lower --ngram-order, or give --model lstm."
+        )
+    successors = np.zeros((count, width), np.int32)
     for length, states in enumerate(suffixes):
         if length > 0:
             distinct, first = np.unique(states, return_index=True)
@@ -114,9 +122,12 @@ def _fill_kneser_ney(table: np.ndarray, grams: np.ndarray, counts: np.ndarray, s
             is_new[np.unique(suffixes[length + 1] * width + symbols, return_index=True)[1]] = 1
             weights = np.where(length <= phones_in_context, is_new, weights)
         distinct, first, rows = np.unique(states, return_index=True, return_inverse=True)
-        seen = np.bincount(rows * width + symbols, weights, len(distinct) * width).reshape(-1, width)
+        cells, cell_of_gram = np.unique(rows * width + symbols, return_inverse=True)
+        seen, (rows, followers) = np.bincount(cell_of_gram, weights), np.divmod(cells, width)
         once, twice = (seen == 1).sum(), (seen == 2).sum()
         discount = once / (once + 2 * twice) if once else 0.5
-        kept = np.maximum(seen - discount, 0) / np.maximum(seen.sum(axis=1, keepdims=True), 1)
-        shorter = table[suffixes[max(length - 1, 0)][first]]
-        table[distinct] = kept + (1 - kept.sum(axis=1, keepdims=True)) * shorter
+        kept = np.maximum(seen - discount, 0) / np.maximum(np.bincount(rows, seen), 1)[rows]
+        interpolated = table[suffixes[max(length - 1, 0)][first]]
+        interpolated *= 1 - np.bincount(rows, kept)[:, None]
+        interpolated[rows, followers] += kept
+        table[distinct] = interpolated

@@ -44,4 +44,4 @@ class FiniteState(Protocol):
     distributions: Tensor
     """[states, 1 + phones]"""
     successors: Tensor
-    """[states, 1 + phones]: the state that follows each symbol other than `END`."""
+    """[states, 1 + phones]: the state that follows each symbol. After `END` it is one past the last."""

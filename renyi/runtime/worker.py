@@ -23,6 +23,8 @@ class Worker:
         self._device = device
         self._assets: dict[str, Any] = {}
         self._memory_share = 1.0
+        # Once it has freed so large a block, glibc keeps a batch's memory for the next instead of mapping it again.
+        np.empty(31 * 2**20, np.uint8)
 
     def run(
         self,

@@ -22,7 +22,7 @@ from renyi.study.settings import Accuracy
 from renyi.study.subject import Subject, batch_size
 from renyi.study.words import gather_forms
 
-_PREFIXES_PER_SHARD = {"cpu": 2**18, "cuda": 2**24}
+_PREFIXES_PER_SHARD = {"cpu": 2**19, "cuda": 2**24}
 _MAX_SHARDS = 1024
 _MAX_LISTED_PREFIXES = 1e8
 # A forecast is trusted this many times past its pilot's work: to refuse a job, to choose a δ, and to quote a time.

@@ -1,14 +1,17 @@
 import itertools
 import math
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from renyi import RenyiError
+from renyi.measure import exact
 from renyi.measure.exact import exact_mean_length, exact_renyi, exact_shannon
 from renyi.models.loading import build_model
-from tests.support import CountingKneserNey, CountingNgram, ngram_of, true_entropy
+from tests.support import CountingKneserNey, CountingNgram, invented_forms, ngram_of, true_entropy
 
 CPU = torch.device("cpu")
 # Phones in alphabetical order allow no loop, so an unsmoothed model has finitely many words.
@@ -43,3 +46,17 @@ def test_one_very_long_word_converges():
     word = " ".join(f"p{index}" for index in range(400))
     model = build_model(ngram_of([word], 3, 0), CPU)
     assert (exact_renyi(model, 2), exact_mean_length(model)) == pytest.approx((0, 400), abs=1e-9)
+
+
+def test_blocks_of_any_size_give_the_same_entropies(monkeypatch):
+    model = build_model(ngram_of(invented_forms(200), 4, 0.01), CPU)
+    whole = exact_renyi(model, 2), exact_renyi(model, 50), exact_shannon(model)
+    monkeypatch.setattr(exact, "_CELLS_AT_ONCE", 100)
+    assert (exact_renyi(model, 2), exact_renyi(model, 50), exact_shannon(model)) == pytest.approx(whole, abs=1e-11)
+
+
+def test_tables_past_the_limit_are_refused_before_they_are_made():
+    phones = np.random.default_rng(0).integers(1000, size=(20_000, 8))
+    file = ngram_of([" ".join(map(str, word)) for word in phones], 5, 0.01)
+    with pytest.raises(RenyiError, match=r"1,000 phones.*--ngram-order"):
+        build_model(file, CPU)
