@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from cyclopts import App, Parameter
 
 from renyi import api
+from renyi.cli.help import show_default, show_panel
 from renyi.lexicon.built_in import DEFAULT_LEXICON
 from renyi.lexicon.settings import Decoding, Reading
 from renyi.report import audit, table_one, text
@@ -27,7 +28,8 @@ app = App(
     name="renyi",
     help="Does a language have more or fewer homophones than its sound patterns predict?",
     version=VERSION,
-    default_parameter=Parameter(negative=()),
+    default_parameter=Parameter(negative=(), show_default=show_default),
+    help_formatter=show_panel,
 )
 
 FLAT = Parameter(name="*")
@@ -105,7 +107,9 @@ def entropy(
     model: ModelPath,
     /,
     *,
-    out: Annotated[str | None, Parameter(help="A folder in which to store the work, and resume it.")] = None,
+    out: Annotated[
+        str | None, Parameter(help="A folder or s3:// address in which to store and resume the work.")
+    ] = None,
     settings: Annotated[EntropySettings, FLAT] = EntropySettings(),
     execution: Where = Execution(),
     dry_run: DryRun = False,

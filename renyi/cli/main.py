@@ -1,5 +1,7 @@
 """The entry point: turns a user's mistake into one message and a non-zero exit."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -15,6 +17,9 @@ from renyi.settings import explain
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Collecting torch's and pandas's objects, as they load and at exit, would be a quarter of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # phones are rarely in the locale's encoding
     try:

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from renyi import Execution, StudySettings
 from renyi.cli.main import main
 from tests.support import PAPER, needs_paper, write_lexicon
 
@@ -146,3 +148,10 @@ def test_the_installed_command_inspects_without_loading_torch_or_pandas():
     assert "Homophone pairs" in finished.stdout
     assert "numpy" in imported
     assert not imported & {"torch", "pandas", "ray"}
+
+
+def test_help_starts_with_a_commands_own_flags_and_lists_each_once(renyi):
+    flags = re.findall(r"^│ (--[a-z-]+) ", renyi("run --help"), re.MULTILINE)
+    settings = {f"--{name.replace('_', '-')}" for name in StudySettings.model_fields | Execution.model_fields}
+    assert sorted(flags) == sorted({*settings, "--out", "--dry-run", "--json"})
+    assert flags.index("--refits") < flags.index("--delta") < flags.index("--stress") < flags.index("--workers")
