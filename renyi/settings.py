@@ -1,10 +1,11 @@
 """The base of every group of settings."""
 
-from typing import TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 S = TypeVar("S", bound="Settings")
+Seed = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 class Settings(BaseModel):
@@ -15,6 +16,12 @@ class Settings(BaseModel):
     def only(self, part: type[S]) -> S:
         """The fields that `part` has, and no others."""
         return part(**{name: getattr(self, name) for name in part.model_fields})
+
+
+def once_each(values: Any) -> list[Any]:
+    """A validator for a setting that can be repeated. One value stands for a list of one."""
+    values = values if isinstance(values, list | tuple) else [values]
+    return [value for index, value in enumerate(values) if value not in values[:index]]
 
 
 def explain(error: ValidationError, *, flags: bool) -> str:

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 from renyi.lexicon.limits import MAX_WORD_PHONES
 from renyi.lexicon.settings import Reading
 from renyi.models.settings import LstmSettings, ModelKind, NgramSettings
-from renyi.settings import Settings
+from renyi.settings import Seed, Settings, once_each
 
 DEFAULT_TOLERANCE = 1e-3
 DEFAULT_PREFIXES = 3e7
@@ -21,7 +21,7 @@ MAX_WORDS = 10_000_000
 
 
 class Seeded(Settings):
-    seed: int = Field(0, ge=0, lt=2**63)
+    seed: Seed = 0
     """Fixes every random choice."""
 
 
@@ -111,7 +111,7 @@ class QuestionSettings(Settings):
 class StudySettings(Reading, FitSettings, Accuracy, QuestionSettings):
     model: tuple[ModelKind, ...] = Field(("lstm", "ngram"), min_length=1)
     """A kind of model to fit. Repeat it for several. `ngram` has Laplace smoothing."""
-    seed: tuple[Annotated[int, Field(ge=0, lt=2**63)], ...] = Field((0,), min_length=1)
+    seed: tuple[Seed, ...] = Field((0,), min_length=1)
     """Fixes every random choice. Repeat it to run the study with several seeds."""
     lexicons: int | None = Field(None, ge=1, le=MAX_LEXICONS)
     """Null lexicons to draw from each model: 10,000, or 1,000 under the paper's protocol."""
@@ -134,11 +134,9 @@ class StudySettings(Reading, FitSettings, Accuracy, QuestionSettings):
             raise ValueError("one alone shows nothing, so give 0, or 2 or more")
         return count
 
-    @field_validator("model", "seed", "subsample", "language", "where", "entry_columns", mode="before")
-    @classmethod
-    def _list_once_each(cls, values: Any) -> Any:
-        values = values if isinstance(values, list | tuple) else [values]
-        return [value for index, value in enumerate(values) if value not in values[:index]]
+    _once_each = field_validator("model", "seed", "subsample", "language", "where", "entry_columns", mode="before")(
+        once_each
+    )
 
     @property
     def null_lexicons(self) -> int:

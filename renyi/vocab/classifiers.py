@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from renyi.vocab import kernels
@@ -83,19 +84,28 @@ def _word_shares(corpus: Corpus, size: int) -> sparse.csr_array:
 def _telling_features(corpus: Corpus, size: int) -> sparse.csr_array:
     """Each word and pair that a text has, weighted by how unevenly the classes use it, as in NBSVM."""
     tokens, train = corpus.restricted(size), corpus.texts_in(TRAIN)
-    codes = tokens.astype(np.int64) * (size + 1) + np.append(tokens[1:], size)
-    codes[corpus.edges[1:] - 1] = -1  # a text's last word starts no pair
-    distinct, pair_of_token = np.unique(codes, return_inverse=True)
-    pairs = corpus.bags(pair_of_token.astype(np.int32), len(distinct))
-    common = (np.bincount(pairs[train].indices, minlength=len(distinct)) >= _MIN_PAIR_TEXTS) & (distinct >= 0)
-    bags = sparse.hstack([corpus.bags(tokens, size + 1), pairs[:, common]], format="csr")
+    bags = sparse.hstack([corpus.bags(tokens, size + 1), _common_pairs(corpus, tokens, size)], format="csr")
     bags.data[:] = 1
 
-    everywhere, weights = bags[train].sum(axis=0), np.zeros(bags.shape[1], np.float32)
+    everywhere, weights = _total(bags, train), np.zeros(bags.shape[1], np.float32)
     for label in range(corpus.labels.max() + 1):
-        inside = bags[train[corpus.labels[train] == label]].sum(axis=0)
+        inside = _total(bags, train[corpus.labels[train] == label])
         ratios = (inside + 1) / (everywhere - inside + 1) * (everywhere - inside + 1).sum() / (inside + 1).sum()
         weights = np.maximum(weights, np.abs(np.log(ratios)), dtype=np.float32)
     bags.data = weights[bags.indices]
-    bags.data /= np.repeat(np.sqrt((bags * bags).sum(axis=1)).clip(min=1e-6), np.diff(bags.indptr))
+    bags.data /= np.repeat(np.sqrt(bags.power(2).sum(axis=1)).clip(min=1e-6), np.diff(bags.indptr))
     return bags
+
+
+def _common_pairs(corpus: Corpus, tokens: np.ndarray, size: int) -> sparse.csr_array:
+    codes = tokens.astype(np.int64) * (size + 1) + np.append(tokens[1:], size)
+    codes[corpus.edges[1:] - 1] = -1  # a text's last word starts no pair
+    codes, distinct = pd.factorize(codes, sort=True)
+    pairs = corpus.bags(codes.astype(np.int32), len(distinct))
+    pairs.data[:] = 1
+    return pairs[:, (_total(pairs, corpus.texts_in(TRAIN)) >= _MIN_PAIR_TEXTS) & (distinct >= 0)]
+
+
+def _total(bags: sparse.csr_array, texts: np.ndarray) -> np.ndarray:
+    """The sum of those rows, without copying them."""
+    return np.bincount(texts, minlength=bags.shape[0]).astype(np.float32) @ bags

@@ -89,8 +89,9 @@ class Corpus:
 
     def bags(self, features: np.ndarray, width: int) -> sparse.csr_array:
         """[texts, width]: how often each text has each feature, given one for each token."""
-        bags = sparse.csr_array((np.ones(len(features), np.float32), features, self.edges), (len(self.labels), width))
-        bags = bags.copy()  # the next step sorts in place
+        # Copies, since the next step sorts in place. Wide edges would widen the features too.
+        layout = features.copy(), self.edges.astype(features.dtype)
+        bags = sparse.csr_array((np.ones(len(features), np.float32), *layout), (len(self.labels), width))
         bags.sum_duplicates()
         return bags
 

@@ -85,18 +85,25 @@ def convolve(
     (edges, tokens), (vectors, head, filters), (vector_sums, head_sums, filter_sums) = inputs, weights, sums
     dimensions, count, right = vectors.shape[1], len(filters) // WIDTH, 0
     hidden, gradient = np.ones(count + 1, np.float32), np.empty(count, np.float32)
-    best = np.zeros(count, np.int32)
+    best, slot_of = np.zeros(count, np.int32), np.zeros(len(vectors), np.int32)
+    embedded = np.zeros((min(np.diff(edges).max(), len(vectors)) + 1, dimensions), np.float32)
     for text in texts:
         words = tokens[edges[text] : edges[text + 1]]
-        embedded = np.zeros((len(words) + 2 * (WIDTH - 1), dimensions), np.float32)
+        # Each distinct word is multiplied once. Row 0 is the padding at both ends.
+        slots, distinct = np.zeros(len(words) + 2 * (WIDTH - 1), np.int32), 1
         for at, word in enumerate(words):
-            source, target = vectors[word], embedded[at + WIDTH - 1]
-            for j in range(dimensions):
-                target[j] = source[j]
-        responses = (embedded @ filters.T).reshape(-1, WIDTH, count)
+            if not slot_of[word]:
+                slot_of[word], source, target = distinct, vectors[word], embedded[distinct]
+                for j in range(dimensions):
+                    target[j] = source[j]
+                distinct += 1
+            slots[at + WIDTH - 1] = slot_of[word]
+        slot_of[words] = 0
+        responses = (embedded[:distinct] @ filters.T).reshape(-1, WIDTH, count)
         hidden[:count] = 0
         for start in range(len(words) + WIDTH - 1):
-            first, second, third = responses[start, 0], responses[start + 1, 1], responses[start + 2, 2]
+            first, second = responses[slots[start], 0], responses[slots[start + 1], 1]
+            third = responses[slots[start + 2], 2]
             for j in range(count):
                 response = first[j] + second[j] + third[j]
                 best[j] = start if response > hidden[j] else best[j]
@@ -106,7 +113,7 @@ def convolve(
             for offset in range(WIDTH):
                 at, row = best[j] + offset, offset * count + j
                 if hidden[j] > 0 and WIDTH - 1 <= at < len(words) + WIDTH - 1:
-                    word, seen, tap = words[at - WIDTH + 1], embedded[at], filters[row]
+                    word, seen, tap = words[at - WIDTH + 1], embedded[slots[at]], filters[row]
                     _descend(vectors[word], vector_sums, word, tap, _mean_square(tap), gradient[j], rate)
                     _descend(tap, filter_sums, row, seen, _mean_square(seen), gradient[j], head_rate)
     return right

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from renyi.lexicon.settings import Decoding
-from renyi.settings import Settings
+from renyi.settings import Seed, Settings, once_each
 
 Architecture = Literal["mean", "cnn", "pairs", "improved"]
 
@@ -28,14 +28,17 @@ class VocabSettings(CorpusSettings):
     size: tuple[Annotated[int, Field(ge=2)], ...] = ()
     """A vocabulary size to try beside the full one. Repeat it for several. By default 20,000, 10,000 and 6,000, or
     less for a small corpus."""
-    seed: tuple[Annotated[int, Field(ge=0, lt=2**63)], ...] = Field((0, 1, 2), min_length=1)
-    """Repeat it for several. Telling learned vectors from unlearned takes at least two."""
+    seed: tuple[Seed, ...] = Field((0, 1, 2), min_length=1)
+    """Fixes every random choice. Repeat it for several. Telling learned vectors from unlearned takes at least two."""
     epochs: int = Field(15, ge=1, le=1000)
     """Passes over the training texts. The one with the best validation accuracy is kept."""
     dimensions: int = Field(64, ge=2, le=1024)
-    """Of a word's vector. The improved vectors have three times as many."""
+    """The length of a word's vector. The improved vectors have three times as many."""
     target: tuple[str, ...] = ()
-    """A word whose neighbours to follow. Repeat it for several. By default the study's nine, or frequent words."""
+    """A word whose neighbours to follow. Repeat it for several. By default movie, man, woman and six more, or frequent
+    words of a corpus that lacks those."""
+
+    _once_each = field_validator("architecture", "size", "seed", "target", mode="before")(once_each)
 
 
 class NeighbourSettings(Settings):

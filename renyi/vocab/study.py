@@ -60,14 +60,14 @@ def train_all(corpus: Corpus, targets: np.ndarray, settings: VocabSettings) -> P
     def train_seeds(architecture: Architecture, size: int) -> Plan[Trained]:
         name, own = f"{architecture}, {size:,} words", targets[targets < size]
         shared = architecture, size, settings.dimensions, settings.epochs, own
-        seeds = yield Stage(name, [Shard(_train, asset, (*shared, seed)) for seed in dict.fromkeys(settings.seed)])
+        seeds = yield Stage(name, [Shard(_train, asset, (*shared, seed)) for seed in settings.seed])
         shards = [Shard(_judge, asset, ([seed["vectors"] for seed in seeds],))] if len(seeds) > 1 else []
         judged = yield Stage(f"{name}: which vectors were learned", shards)
         return Trained(architecture, size, own, seeds, next(iter(judged), None))
 
     return (yield [
         train_seeds(architecture, size)
-        for architecture in dict.fromkeys(settings.architecture)
+        for architecture in settings.architecture
         for size in (sizes[:1] if architecture == "improved" else sizes)
     ])  # fmt: skip
 

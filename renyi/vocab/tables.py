@@ -103,7 +103,7 @@ def _seeds_table(model: Trained) -> pd.DataFrame:
 def _details(
     corpus: Corpus, model: Trained, vectors: Vectors, seeds: Sequence[int]
 ) -> Iterator[tuple[str, pd.DataFrame]]:
-    seeds, targets = list(dict.fromkeys(seeds)), [corpus.words[target] for target in model.targets]
+    targets = [corpus.words[target] for target in model.targets]
     groups = ["frequent", *(f"bottom {share:.0%}" for share in BOTTOM_SHARES)]
     yield "seeds", _seeds_table(model).assign(seed=seeds)
     for number, target in zip(model.targets, targets, strict=True):

@@ -11,6 +11,8 @@ import pyarrow.compute as pc
 from renyi.errors import RenyiError
 from renyi.vocab.geometry import NEIGHBOURS, nearest
 
+_WORDS_AT_ONCE = 2_000
+
 
 def vectors_name(architecture: str, size: int) -> str:
     return f"vectors/{architecture}-{size}"
@@ -31,10 +33,13 @@ class Vectors:
 
     def word2vec(self) -> bytes:
         count, dimensions = self.values.shape
-        numbers = pa.array(self.values.round(4).ravel()).cast(pa.large_string())
-        rows = pa.LargeListArray.from_arrays(np.arange(count + 1) * dimensions, numbers)
-        texts = pc.binary_join(rows, pa.scalar(" ", pa.large_string())).to_pylist()
-        return "".join([f"{count} {dimensions}\n", *map("{} {}\n".format, self.words.word, texts)]).encode()
+        parts = [f"{count} {dimensions}\n".encode()]
+        for start in range(0, count, _WORDS_AT_ONCE):
+            some = slice(start, start + _WORDS_AT_ONCE)
+            numbers = pa.array(self.values[some].round(4).ravel()).cast(pa.string())
+            texts = pc.binary_join(pa.ListArray.from_arrays(np.arange(0, len(numbers) + 1, dimensions), numbers), " ")
+            parts.append("".join(map("{} {}\n".format, self.words.word[some], texts.to_pylist())).encode())
+        return b"".join(parts)
 
     def neighbours(self, word: int, count: int = NEIGHBOURS, *, learned: bool = False) -> pd.DataFrame:
         if learned and self.words.learned.isna().all():
