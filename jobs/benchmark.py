@@ -6,18 +6,24 @@ Each worker uses one core. Times leave out start-up: imports, Ray, and the first
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
+from unittest.mock import patch
 
 import cyclopts
 import numpy as np
+import torch
 from baselines import draw_pairs_plainly, enumerate_plainly
+from torch import Tensor
 
 from renyi.measure.bounds import Bounds
 from renyi.measure.exact import exact_renyi
+from renyi.models.kernels import Linear
 from renyi.models.loading import build_model, read_model
+from renyi.models.lstm import Lstm
 from renyi.models.network import Network
 from renyi.report.text import grid
 from renyi.runtime.crew import Crew, hire
@@ -54,10 +60,38 @@ def draw(lstm: Subject, lexicons: int, crew: Crew) -> np.ndarray:
     return execute(draw_null(lstm, NullSettings(size=ENGLISH_ENTRIES, lexicons=lexicons)), crew).pairs
 
 
-def peak_memory(_: Context) -> Arrays:
+def peak_gigabytes() -> float:
     """From /proc, because `getrusage` would count the peak of the process that started this one."""
-    status = Path("/proc/self/status").read_text()
-    return {"gigabytes": np.array(int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e9)}
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e9
+
+
+def peak_memory(_: Context) -> Arrays:
+    return {"gigabytes": np.array(peak_gigabytes())}
+
+
+def matrix_rate(device: str) -> float:
+    """In FLOP/s: that of the best shape of float32 product, repeated with its operands in the cache."""
+    rates = []
+    for size in (256, 512, 1024) if device == "cpu" else (8192,):
+        product, x = Linear(torch.rand(1024, size, device=device), None), torch.rand(2 * size, size, device=device)
+        seconds = np.median([timed(lambda: float(product(x)[0, 0]))[1] for _ in range(100)])  # noqa: B023
+        rates.append(2 * x.numel() * 1024 / seconds)
+    return max(rates)
+
+
+@contextmanager
+def counting_products(network: Network) -> Iterator[list[int]]:
+    """The FLOP of each step: siblings share the recurrent products, and the first layer's input is a look-up."""
+    sizes = {name: weight.numel() for name, weight in network.named_parameters() if "weight" in name}
+    shared = sum(size for name, size in sizes.items() if "_hh_" in name)
+    own, step, counts = sum(sizes.values()) - shared - sizes["lstm.weight_ih_l0"], Lstm.step, []
+
+    def counted(model: Lstm, states: Tensor, rows: Tensor, symbols: Tensor) -> tuple[Tensor, Tensor]:
+        counts.append(2 * (shared * len(states) + own * len(rows)))
+        return step(model, states, rows, symbols)
+
+    with patch.object(Lstm, "step", counted):
+        yield counts
 
 
 def against_baselines(folder: Path, lstm: Subject, deltas: list[float], crew: Crew) -> list[Row]:
@@ -70,13 +104,20 @@ def against_baselines(folder: Path, lstm: Subject, deltas: list[float], crew: Cr
     plain_rate = prefixes / seconds
     rows = [(f"Plain, δ = {PLAIN_DELTA:g}", f"{seconds:.2f}", f"{plain_rate:,.0f} prefixes/s; eq. 6 {truncated:.6f}")]
     for accuracy in [*(Accuracy(delta=delta) for delta in deltas), Accuracy(tolerance=5.12e-5)]:
-        bounds, seconds = timed(partial(enumerate_to, lstm, accuracy, crew))
+        before = matrix_rate(crew.device_type)
+        with counting_products(network) as flop:
+            bounds, seconds = timed(partial(enumerate_to, lstm, accuracy, crew))
+        limit = (before + matrix_rate(crew.device_type)) / 2
         rate = bounds.prefixes / seconds
         goal = f"δ = {accuracy.delta:g}" if accuracy.delta else f"to {accuracy.tolerance:g} bits"
         note = f"{rate:,.0f} prefixes/s, {rate / plain_rate:,.1f} × plain; [{bounds.lower:.11f}, {bounds.upper:.11f}]"
         rows.append(
             (f"Enumeration, {goal}", f"{seconds:.2f}", f"{note}, {bounds.rounding / bounds.width:.1%} rounding")
         )
+        share = (
+            f"{sum(flop) / 1e12:.2f} TFLOP at {limit / 1e9:,.0f} GFLOP/s: {sum(flop) / limit / seconds:.1%} of the time"
+        )
+        rows.append(("  its products alone", f"{sum(flop) / limit:.2f}", share))
 
     pairs, seconds = timed(
         lambda: np.array([draw_pairs_plainly(network, ENGLISH_ENTRIES) for _ in range(PLAIN_LEXICONS)])
@@ -86,6 +127,7 @@ def against_baselines(folder: Path, lstm: Subject, deltas: list[float], crew: Cr
     for lexicons in (1_000, 10_000, 100_000):
         pairs, seconds = timed(partial(draw, lstm, lexicons, crew))
         note = f"{plain_seconds * lexicons / seconds:,.0f} × plain; {pairs.mean():.1f} ± {pairs.std():.1f} pairs"
+        note += f"; {peak_gigabytes():.2f} GB peak so far"
         rows.append((f"{lexicons:,} null lexicons", f"{seconds:.2f}", note))
 
     ngram = read_model(folder / "ngram/model.tch")
