@@ -82,7 +82,7 @@ def _try_lexicon(
     ]
     asked = {}
     if part.questions:
-        questions = Questions.about(forms, lexicon.phones, QuestionSettings(draws=8))
+        questions = Questions.about(lexicon, QuestionSettings(draws=8))
         (observed, null), errors = yield [
             questions.measure(subject, seed),
             questions.fitting_errors(name, refitted, seed),

@@ -10,7 +10,7 @@ from renyi.errors import RenyiError
 from renyi.lexicon import limits
 from renyi.lexicon.entries import SPLITS, Lexicon
 from renyi.lexicon.files import File
-from renyi.lexicon.phones import clean_column, clean_text
+from renyi.lexicon.phones import clean_column, clean_text, each_phone
 from renyi.lexicon.settings import CHOICES, Reading
 from renyi.lexicon.source import (
     COMPLEX,
@@ -22,7 +22,7 @@ from renyi.lexicon.source import (
     Source,
 )
 from renyi.lexicon.table import column_name
-from renyi.lexicon.transcription import inventory, phone_changes, rewrite, segment
+from renyi.lexicon.transcription import phone_changes, rewrite, segment
 
 _CARRIED = ("gloss", "frequency", "part_of_speech")
 _FILTER = re.compile(r"(.+?)(!?=)(.*)")
@@ -35,20 +35,23 @@ class EntryCounter:
     def __init__(self, name: str, source: Source, reading: Reading) -> None:
         self.name, self.source, self.reading = name, source, reading
         self.segmented, self.notation = segment(source, reading)
-        self.phones = inventory(self.segmented)
+        self.phones = set(each_phone(self.segmented))
         if len(self.phones) > limits.MAX_INVENTORY:
             raise RenyiError(
                 f"{source.path} has {len(self.phones):,} different phones, and the limit is {limits.MAX_INVENTORY:,}. "
                 "Check that its pronunciations divide into single phones."
             )
         self.words = clean_column(source.columns["word"])
+        self._excluded = (
+            {clean_text(line) for _, line in File(Path(reading.exclude)).lines()} if reading.exclude else set()
+        )
 
     def count(self, choices: Reading) -> Lexicon:
         source = self.source
         rows = _Rows(source, self.words, self._forms(choices))
         if not all(rows.forms):
             rows.drop(NO_PRONUNCIATION, lambda row: not rows.forms[row])
-        rows.filter(choices)
+        rows.filter(choices.where, self._excluded)
         rows.drop_marked(choices)
         rows.choose_variants(choices)
         rows.merge(choices)
@@ -120,11 +123,10 @@ class _Rows:
             )
         self.kept = kept
 
-    def filter(self, choices: Reading) -> None:
-        for condition in choices.where:
+    def filter(self, conditions: Sequence[str], excluded: set[str]) -> None:
+        for condition in conditions:
             self.drop(f"fails --where {condition}", self._fails(condition))
-        if choices.exclude:
-            excluded = {clean_text(line) for _, line in File(Path(choices.exclude)).lines()}
+        if excluded:
             self.drop("excluded", lambda row: self._words[row] in excluded)
 
     def drop_marked(self, choices: Reading) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from renyi.lexicon.phones import each_phone
 from renyi.lexicon.source import Drops
 
 SPLITS = ("train", "dev", "test")
@@ -59,10 +60,7 @@ class Lexicon:
 
     @cached_property
     def phone_counts(self) -> Counter[str]:
-        counts: Counter[str] = Counter()
-        for start in range(0, len(self), 5_000):
-            counts.update(" ".join(self.forms[start : start + 5_000]).split())
-        return counts
+        return Counter(each_phone(self.forms))
 
     @property
     def phones(self) -> tuple[str, ...]:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 STRESS_MARKS = "ˈˌ"
 ARPABET_VOWELS = frozenset("AA AE AH AO AW AX AXR AY EH ER EY IH IX IY OW OY UH UW UX".split())  # noqa: SIM905
@@ -39,6 +40,11 @@ def clean_column(cells: Sequence[str]) -> list[str]:
     if spaced_well and joined.isprintable() and unicodedata.is_normalized("NFC", joined):
         return list(cells)
     return list(map(clean_text, cells))
+
+
+def each_phone(forms: Sequence[str]) -> Iterator[str]:
+    """Splitting many forms at once is quicker than one by one, and all at once takes much memory."""
+    return chain.from_iterable(" ".join(forms[start : start + 5_000]).split() for start in range(0, len(forms), 5_000))
 
 
 def parse_forms(pronunciations: Sequence[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from renyi.errors import RenyiError
@@ -48,13 +48,6 @@ def segment(source: Source, reading: Reading) -> tuple[list[str], Notation]:
         if phones > limits.MAX_WORD_PHONES:
             raise source.error(row, f"it has {phones:,} phones, and the limit is {limits.MAX_WORD_PHONES:,}.")
     return forms, notation
-
-
-def inventory(forms: Sequence[str]) -> set[str]:
-    phones: set[str] = set()
-    for start in range(0, len(forms), _SAMPLE):
-        phones.update(" ".join(forms[start : start + _SAMPLE]).split())
-    return phones
 
 
 def phone_changes(phones: Iterable[str], notation: Notation, reading: Reading) -> dict[str, str]:

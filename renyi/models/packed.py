@@ -20,8 +20,9 @@ from renyi.models.network import Network
 
 # oneDNN compiles a kernel for each shape that it meets, so rows are rounded up to few sizes.
 _WORD_MULTIPLE, _TOKEN_MULTIPLE = 8, 32
-_HAS_BFLOAT16 = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
-FASTEST = torch.bfloat16 if _HAS_BFLOAT16 else torch.float32
+# oneDNN also accepts bfloat16 where it can only emulate it, which is slower than float32.
+_ACCEPTED = torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+FASTEST = torch.bfloat16 if _ACCEPTED and torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 class _Step(NamedTuple):

@@ -39,12 +39,11 @@ def cluster_is_given() -> bool:
 @contextmanager
 def connect(cpus: int | None, gpus: int) -> Iterator[dict[str, str]]:
     """Connects to Ray, and yields the variables that its actors should set for themselves."""
-    if cluster_is_given():
-        with _join():
-            yield {}
-    else:
-        with _start_private(cpus, gpus):
-            yield {"HOME": str(Path.home())}
+    joining = cluster_is_given()
+    # Ray would answer a plain SIGTERM with a native stack trace.
+    quiet = patch("ray._private.ray_constants.RAY_DISABLE_FAILURE_SIGNAL_HANDLER", True)
+    with quiet, _join() if joining else _start_private(cpus, gpus):
+        yield {} if joining else {"HOME": str(Path.home())}
 
 
 @contextmanager

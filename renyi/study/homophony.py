@@ -22,7 +22,7 @@ from renyi.study.questions import Questions
 from renyi.study.refitting import Refits, refit
 from renyi.study.settings import Accuracy, EntropySettings, NullSettings, QuestionSettings, StudySettings
 from renyi.study.subject import Subject
-from renyi.study.verdicts import needs_refits
+from renyi.study.verdicts import why_no_refits
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Case:
 
     @property
     def refits(self) -> int:
-        return self.settings.refits if needs_refits(self.method, self.settings) else 0
+        return 0 if why_no_refits(self.method, self.settings) else self.settings.refits
 
     @property
     def folds(self) -> int:
@@ -72,10 +72,10 @@ def list_cases(studied: Sequence[Studied], settings: StudySettings) -> list[Case
     for each in studied:
         lexicon = each.lexicon
         splits = {seed: split_lexicon(lexicon, seed=seed, distinct_forms=paper) for seed in settings.seed}
-        asked = Questions.about(lexicon.forms, lexicon.phones, settings.only(QuestionSettings))
+        asked = Questions.about(lexicon, settings.only(QuestionSettings)) if settings.draws else None
         for seed, kind in itertools.product(settings.seed, settings.model):
             method = Method.choose(kind, settings, splits[seed])
-            questions = asked if settings.draws and kind == best_model(settings.model) else None
+            questions = asked if kind == best_model(settings.model) else None
             published = each.published.get(kind, {}) if paper else {}
             cases.append(Case(lexicon, method, seed, splits[seed], settings, questions, published))
     return cases

@@ -5,25 +5,25 @@ difference is by chance, as it does for the verdict.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
 import torch
 
+from renyi.lexicon.entries import Lexicon
 from renyi.lexicon.vowels import find_vowels
 from renyi.measure.calibrated import adjust_p
 from renyi.measure.comparison import compare
 from renyi.measure.matching import draw_lexicons
 from renyi.measure.profile import Yardstick
-from renyi.measure.walk import fit_batch_size
 from renyi.measure.words import score_words
 from renyi.models.forms import Forms
 from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
 from renyi.study.refitting import Refitted
 from renyi.study.settings import QuestionSettings
-from renyi.study.subject import Stream, Subject, load_model
+from renyi.study.subject import Stream, Subject, batch_size, load_model
 
 _DRAWS_PER_SHARD = 4
 
@@ -35,26 +35,29 @@ class Questions:
     settings: QuestionSettings
 
     @classmethod
-    def about(cls, forms: Sequence[str], phones: Sequence[str], settings: QuestionSettings) -> Self:
+    def about(cls, lexicon: Lexicon, settings: QuestionSettings) -> Self:
+        phones = lexicon.phones
         counted = find_vowels(phones, settings.vowels) if settings.match_length == "syllables" else phones
-        encoded, units = Forms.encode(sorted(forms), phones), np.array([0, *(phone in counted for phone in phones)])
-        return cls(encoded, Yardstick.of(encoded, units), settings)
+        forms = Forms.encode(sorted(lexicon.forms), phones)
+        return cls(forms, Yardstick.of(forms, np.array([0, *(phone in counted for phone in phones)])), settings)
 
     def measure(self, subject: Subject, seed: int) -> Plan[tuple[np.ndarray, np.ndarray]]:
         """The lexicon's statistics, and [draws, statistics] for lexicons drawn from its model."""
-        draws, matched = self.settings.draws, self.settings.match_length is not None
+        draws = self.settings.draws
         calls = [
-            (None, self.forms, self.yardstick, matched, min(_DRAWS_PER_SHARD, draws - first), (seed, 0, first))
+            (self, min(_DRAWS_PER_SHARD, draws - first), (seed, 0, first))
             for first in range(0, draws, _DRAWS_PER_SHARD)
         ]
-        results = yield from subject.map("lexicons for the other questions", _measure, calls)
-        return results[0]["observed"], np.concatenate([result["drawn"] for result in results])
+        own, results = yield [
+            subject.call("the lexicon's statistics", _observe, self),
+            subject.map("lexicons for the other questions", _draw, calls),
+        ]
+        return own["observed"], np.concatenate([result["drawn"] for result in results])
 
     def fitting_errors(self, name: str, refitted: Sequence[Refitted], seed: int) -> Plan[np.ndarray]:
         """[refits, statistics]: how far each refitted lexicon lies from the draws of its own model."""
-        shared = self.yardstick, self.settings.match_length is not None, _DRAWS_PER_SHARD
         shards = [
-            Shard(_measure, None, (each.model, each.forms, *shared, (seed, 1, index)))
+            Shard(_measure_refit, None, (each.model, replace(self, forms=each.forms), (seed, 1, index)))
             for index, each in enumerate(refitted)
         ]
         results = yield Stage(f"{name}: the other questions on the refits", shards)
@@ -73,18 +76,19 @@ class Questions:
         return table.assign(allows_for_fit=errors is not None, matched_on=self.settings.match_length or "nothing")
 
 
-def _measure(
-    context: Context,
-    file: np.ndarray | None,
-    forms: Forms,
-    yardstick: Yardstick,
-    matched: bool,
-    draws: int,
-    seed: tuple[int, ...],
-) -> Arrays:
-    """A refit's model is used once, so it comes as an argument and not as the asset."""
-    model = context.asset if file is None else load_model(file.tobytes(), context.device)
-    batch, rng = fit_batch_size(model, context.memory_share), np.random.default_rng((*seed, Stream.QUESTIONS))
-    bits = score_words(model, forms, batch_size=batch, precision=torch.float32)
-    drawn = draw_lexicons(model, forms, draws, yardstick if matched else None, rng, batch_size=batch)
-    return {"observed": yardstick.measure(forms, bits), "drawn": np.array([yardstick.measure(*each) for each in drawn])}
+def _observe(context: Context, asked: Questions) -> Arrays:
+    bits = score_words(context.asset, asked.forms, batch_size=batch_size(context), precision=torch.float32)
+    return {"observed": asked.yardstick.measure(asked.forms, bits)}
+
+
+def _draw(context: Context, asked: Questions, draws: int, seed: tuple[int, ...]) -> Arrays:
+    matched = asked.yardstick if asked.settings.match_length else None
+    rng = np.random.default_rng((*seed, Stream.QUESTIONS))
+    drawn = draw_lexicons(context.asset, asked.forms, draws, matched, rng, batch_size=batch_size(context))
+    return {"drawn": np.array([asked.yardstick.measure(*each) for each in drawn])}
+
+
+def _measure_refit(context: Context, file: np.ndarray, asked: Questions, seed: tuple[int, ...]) -> Arrays:
+    """A refit's model is used once, so it comes as an argument and not as an asset that a worker keeps."""
+    context = replace(context, asset=load_model(file.tobytes(), context.device))
+    return _observe(context, asked) | _draw(context, asked, _DRAWS_PER_SHARD, seed)

@@ -1,6 +1,7 @@
 """Refits: lexicons drawn from a fitted model, each fitted again from scratch by the same method."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +10,9 @@ import torch
 from renyi.lexicon.entries import count_pairs
 from renyi.measure.calibrated import gap
 from renyi.measure.collision import estimate_collision_entropy
-from renyi.measure.walk import fit_batch_size
 from renyi.measure.words import sample_words, score_words
 from renyi.models.forms import Forms
 from renyi.models.loading import build_model
-from renyi.models.protocol import Model
 from renyi.models.splits import Splits
 from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
 from renyi.study.fitting import Method
@@ -51,7 +50,7 @@ def _refit(context: Context, method: Method, sizes: list[int], seed: int, index:
     forms, _ = sample_words(model, sum(sizes), rng, batch_size=batch_size(context))
     parts = np.split(np.arange(len(forms)), np.cumsum(sizes[:-1]))
     file = method.fit(context, Splits(model.phones, *map(forms.take, parts)), int(rng.integers(2**63)))
-    return _measure_gap(context, build_model(file, context.device), forms, rng) | {
+    return _measure_gap(replace(context, asset=build_model(file, context.device)), forms, rng) | {
         "symbols": forms.symbols.astype(np.int16),
         "lengths": forms.lengths,
         "file": np.frombuffer(file.to_bytes(), np.uint8),
@@ -59,11 +58,11 @@ def _refit(context: Context, method: Method, sizes: list[int], seed: int, index:
 
 
 def _observe(context: Context, forms: Forms, seed: int) -> Arrays:
-    return _measure_gap(context, context.asset, forms, np.random.default_rng((seed, Stream.GAP)))
+    return _measure_gap(context, forms, np.random.default_rng((seed, Stream.GAP)))
 
 
-def _measure_gap(context: Context, model: Model, forms: Forms, rng: np.random.Generator) -> Arrays:
-    batch = fit_batch_size(model, context.memory_share)
+def _measure_gap(context: Context, forms: Forms, rng: np.random.Generator) -> Arrays:
+    model, batch = context.asset, batch_size(context)
     bits = score_words(model, forms, batch_size=batch, precision=torch.float32)
     entropy = estimate_collision_entropy(model, len(forms), rng, batch_size=batch)
     pairs = count_pairs(Counter(forms.decode(model.phones)))

@@ -35,19 +35,19 @@ class Evidence:
     shows_all_homophones: bool = True
 
 
-def needs_refits(method: Method, settings: StudySettings) -> bool:
-    return method.kind == "lstm" and settings.protocol != "paper" and settings.refits > 0
-
-
-def objection(lexicon: Lexicon, method: Method, splits: Splits, settings: StudySettings) -> str | None:
+def why_no_refits(method: Method, settings: StudySettings) -> str | None:
     if settings.protocol == "paper":
         return "No verdict: the paper's test ignores that the model was fitted, and rejects random lexicons too."
     if method.kind != "lstm":
         return "No verdict: this model has not passed the calibration study."
+    return None if settings.refits else "No verdict: the test needs refits, and --refits is 0."
+
+
+def objection(lexicon: Lexicon, method: Method, splits: Splits, settings: StudySettings) -> str | None:
+    if reason := why_no_refits(method, settings):
+        return reason
     if lexicon.blind_spot and not settings.trust_source:
         return f"No verdict: {lexicon.blind_spot}. --trust-source overrides this."
-    if not settings.refits:
-        return "No verdict: the test needs refits, and --refits is 0."
     if method.recipe != sized_recipe(splits.train):
         return "No verdict: only the LSTM's default recipe has passed the calibration study."
     return None

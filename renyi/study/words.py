@@ -12,7 +12,7 @@ from renyi.runtime.shard import Arrays, Context, Plan
 from renyi.study.settings import SampleSettings
 from renyi.study.subject import Stream, Subject, batch_size
 
-SHANNON_ERROR_BITS = 0.02
+_SHANNON_ERROR_BITS, _SHANNON_ERROR_SHARE = 0.02, 5e-4
 _SCORED_PER_SHARD = 8_192
 _SAMPLED_PER_SHARD = 32_768
 _MAX_REJECTIONS = 2_000_000
@@ -57,14 +57,14 @@ def pseudowords(
 
 
 def sampled_shannon(subject: Subject, seed: int) -> Plan[tuple[float, float]]:
-    """The entropy, and its standard error, which is at most `SHANNON_ERROR_BITS`."""
+    """The entropy, and its standard error, which is small in bits or, for very long words, beside the entropy."""
     moments: list[np.ndarray] = []
     wanted = 1
     while wanted > len(moments):
         calls = [((seed, Stream.SHANNON, shard),) for shard in range(len(moments), wanted)]
         moments += [each["moments"] for each in (yield from subject.map("Shannon entropy", _sample_moments, calls))]
         entropy, error = estimate_shannon(np.sum(moments, axis=0))
-        wanted = math.ceil(len(moments) * (error / SHANNON_ERROR_BITS) ** 2)
+        wanted = math.ceil(len(moments) * (error / max(_SHANNON_ERROR_BITS, _SHANNON_ERROR_SHARE * entropy)) ** 2)
     return entropy, error
 
 

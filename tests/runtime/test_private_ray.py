@@ -94,6 +94,7 @@ def test_a_killed_driver_takes_its_ray_with_it(lexicon, tmp_path, ending):
         family = wait_until_working(driver)
         driver.send_signal(ending)
         driver.wait(timeout=120)
+        assert ending == signal.SIGKILL or "***" not in driver.stderr.read()  # the start of a native stack trace
     if ending == signal.SIGKILL:  # no clean-up can run, and Ray's two idle agents may outlive the rest
         for process in alive(family):
             with suppress(psutil.Error):
