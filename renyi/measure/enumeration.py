@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from renyi.measure.crown import CROWN_MASS, Crown, Recorder, Subtrees
-from renyi.measure.pruning import heavy_children, power, prune
+from renyi.measure.pruning import heavy_children, power, prune, prune_quickly
 from renyi.measure.walk import Batch, Choice, Tier, walk
 from renyi.models.forms import Forms
 from renyi.models.protocol import END, Model
@@ -59,15 +59,15 @@ class Sums(NamedTuple):
 class _Tally:
     """Adds up several batches at once, since for short vectors an operation's cost is mostly fixed."""
 
-    def __init__(self, ladder: Ladder, device: torch.device) -> None:
-        self._ladder = ladder
+    def __init__(self, ladder: Ladder, device: torch.device, pruner: Callable[..., tuple[Tensor, ...]]) -> None:
+        self._ladder, self._prune = ladder, pruner
         self._deltas = torch.tensor(ladder.deltas, dtype=torch.float64, device=device)[:, None]
         self._sums = self._deltas.new_zeros(len(Sums._fields), len(ladder.deltas))
         self._waiting: dict[Tier, list[tuple[Tensor, ...]]] = defaultdict(list)
 
     def __call__(self, batch: Batch) -> Choice:
         ladder, waiting = self._ladder, self._waiting[batch.tier]
-        rows, symbols, kept_mass, pruned = prune(batch.children, ladder.deltas[-1], ladder.unit, ladder.order)
+        rows, symbols, kept_mass, pruned = self._prune(batch.children, ladder.deltas[-1], ladder.unit, ladder.order)
         waiting.append(
             (batch.mass, batch.children[:, END].clone(), pruned, batch.mass.index_select(0, rows), kept_mass)
         )
@@ -109,7 +109,7 @@ def _masked_sums(masks: Tensor, *values: Tensor) -> Tensor:
 
 def sum_crown(crown: Crown, ladder: Ladder, tier: Tier) -> np.ndarray:
     """[δ, `Sums`], over the crown's prefixes."""
-    tally = _Tally(ladder, torch.device("cpu"))
+    tally = _Tally(ladder, torch.device("cpu"), prune)  # on the driver, where compiling would hold every worker up
     mass = torch.tensor(crown.mass)
     tally(Batch(mass, torch.tensor(crown.children), mass, tier))
     return tally.total()
@@ -119,7 +119,7 @@ def sum_subtrees(
     model: Model, subtrees: Subtrees, ladder: Ladder, tiers: Sequence[Tier], *, batch_size: int
 ) -> np.ndarray:
     """[δ, `Sums`], over the prefixes in `subtrees`."""
-    tally = _Tally(ladder, model.device)
+    tally = _Tally(ladder, model.device, prune_quickly)
     states, children = subtrees.on_device(model)
     rows, symbols = heavy_children(children, ladder.deltas[-1])
     walk(model, states, children, Choice(rows, symbols, rows), tally, tiers=tiers, batch_size=batch_size)

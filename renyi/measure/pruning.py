@@ -20,11 +20,8 @@ def power(mass: Tensor, unit: float, order: float) -> Tensor:
     return (mass / unit).clamp_(max=1).pow_(order)
 
 
-def prune(children: Tensor, delta: float, unit: float, order: float) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+def prune(children: Tensor, delta: float, unit: float, order: float) -> tuple[Tensor, ...]:
     """The heavy children's rows, symbols and masses, and for each row Σ (mass / unit)^α over its other extensions."""
-    if children.is_cpu and order == 2:
-        rows, symbols, mass, pruned = map(torch.from_numpy, _prune_squares(children.numpy(), delta, unit))
-        return rows, symbols, mass, pruned
     rows, symbols = heavy_children(children, delta)
     cells, pruned = rows * children.shape[1] + symbols, power(children, unit, order)
     pruned[:, END] = 0
@@ -32,9 +29,15 @@ def prune(children: Tensor, delta: float, unit: float, order: float) -> tuple[Te
     return rows, symbols, children.take(cells), pruned.sum(dim=1)
 
 
+def prune_quickly(children: Tensor, delta: float, unit: float, order: float) -> tuple[Tensor, ...]:
+    """`prune`, with a fused loop for the usual case. With a small model, torch's passes take as long as it does."""
+    if children.is_cpu and order == 2:
+        return tuple(map(torch.from_numpy, _prune_squares(children.numpy(), delta, unit)))
+    return prune(children, delta, unit, order)
+
+
 @numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 def _prune_squares(children: np.ndarray, delta: float, unit: float) -> tuple[np.ndarray, ...]:
-    """The usual case, in one pass over memory. With a small model, torch's seven take as long as the model does."""
     pruned, heavy = np.empty(len(children)), np.empty(len(children), np.int64)
     for row in range(len(children)):
         extensions, total, count = children[row, END + 1 :], 0.0, 0

@@ -27,6 +27,7 @@ _STARTING = object()  # the ticket of an actor's first call
 class _Actor:
     def __init__(self, environment: dict[str, str]) -> None:
         os.environ.update(environment)
+        os.chdir("/")  # a node on the same disk may replace a job's folder, and numba cannot compile in a deleted one
         # An actor can see a GPU that it was not given, or be given one that torch cannot use.
         on_gpu = bool(ray.get_gpu_ids()) and torch.cuda.is_available()
         self._worker = Worker(torch.device("cuda" if on_gpu else "cpu"))

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -87,3 +88,13 @@ def test_an_actor_uses_cuda_only_when_ray_assigns_a_gpu_and_torch_has_one():
         assigned, usable, used = on_actors(look, [()], device=device)[0]["seen"]
         assert assigned == (device == "auto")
         assert used == (assigned and usable)
+
+
+def test_an_actor_does_not_depend_on_the_folder_that_it_started_in(tmp_path, monkeypatch):
+    from renyi.runtime.actors import _Actor
+
+    (tmp_path / "job").mkdir()
+    monkeypatch.chdir(tmp_path / "job")
+    actor = _Actor({})
+    (tmp_path / "job").rmdir()
+    assert actor.run(lambda _: {"exists": Path.cwd().is_dir()}, None, ())["exists"]
