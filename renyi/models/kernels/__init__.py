@@ -11,7 +11,7 @@ from torch.nn import functional
 Cell = Callable[[Tensor, Tensor, Tensor, Tensor, Tensor, int, Tensor], Tensor]
 
 # oneDNN compiles a kernel for each batch size that it meets, so batches are padded to few sizes.
-ROW_MULTIPLE = 16
+_ROW_MULTIPLE = 16
 
 
 class Linear:
@@ -27,13 +27,13 @@ class Linear:
         if not self._packed:
             return functional.linear(x, self._weight, self._bias)
         rows = len(x)
-        if spare := -rows % ROW_MULTIPLE:
+        if spare := -rows % _ROW_MULTIPLE:
             x = torch.cat([x, x.new_zeros(spare, x.shape[1])])
         return product(x, self._weight, self._bias)[:rows]
 
 
 def product(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`functional.linear` for float32 on a CPU, with no gradient."""
+    """`functional.linear` for float32 or bfloat16 on a CPU, with no gradient."""
     if not torch.backends.mkldnn.is_available():
         return functional.linear(x, weight, bias)
     return torch.ops.mkldnn._linear_pointwise.default(x, weight, bias, "none", [], "")
