@@ -10,7 +10,7 @@ from renyi.models.file import ModelFile
 from renyi.models.kernels import Linear, cell_kernel
 from renyi.models.protocol import END, PRECISIONS
 
-_CPU_TILE = 512  # rows whose gates are still in the cache when they are read
+_CPU_TILE = 1024  # rows whose gates are still in the cache when they are read
 
 
 @dataclass(frozen=True)
