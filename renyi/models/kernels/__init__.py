@@ -10,8 +10,8 @@ from torch.nn import functional
 
 Cell = Callable[[Tensor, Tensor, Tensor, Tensor, Tensor, int, Tensor], Tensor]
 
-# oneDNN compiles a kernel for each batch size that it meets, so batches are padded to few sizes.
-_ROW_MULTIPLE = 16
+# oneDNN compiles and keeps a kernel for each batch size that it meets, so batches are padded to few sizes.
+_SIZES_PER_DOUBLING = 16
 
 
 class Linear:
@@ -27,7 +27,7 @@ class Linear:
         if not self._packed:
             return functional.linear(x, self._weight, self._bias)
         rows = len(x)
-        if spare := -rows % _ROW_MULTIPLE:
+        if spare := -rows % max(2 ** rows.bit_length() // (2 * _SIZES_PER_DOUBLING), 16):
             x = torch.cat([x, x.new_zeros(spare, x.shape[1])])
         return product(x, self._weight, self._bias)[:rows]
 
