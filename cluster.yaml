@@ -15,8 +15,8 @@ auth:
 
 docker:
   container_name: renyi
-  head_image: rayproject/ray:2.61.0-py312-cpu
-  worker_image: rayproject/ray:2.61.0-py312-cu128
+  head_image: rayproject/ray:2.61.0-py314-cpu
+  worker_image: rayproject/ray:2.61.0-py314-cu128
 
 head_node_type: head
 available_node_types:
@@ -48,16 +48,16 @@ available_node_types:
 # Only the dependencies are installed. Each job brings renyi itself, in its working directory.
 file_mounts:
   ~/renyi/pyproject.toml: pyproject.toml
+  ~/renyi/constraints.txt: constraints.txt
 setup_commands:
   - >-
     python -c "import sys, tomllib; print(*tomllib.load(sys.stdin.buffer)['project']['dependencies'], sep='\n')"
     < ~/renyi/pyproject.toml > ~/requirements.txt
 head_setup_commands:
-  - pip install torch==2.11.0 --index-url https://download.pytorch.org/whl/cpu
-  - pip install -r ~/requirements.txt
+  - pip install torch --no-deps -c ~/renyi/constraints.txt --index-url https://download.pytorch.org/whl/cpu
+  - pip install -r ~/requirements.txt -c ~/renyi/constraints.txt
 worker_setup_commands:
-  - pip install torch==2.11.0 --index-url https://download.pytorch.org/whl/cu128
-  - pip install -r ~/requirements.txt
+  - pip install -r ~/requirements.txt -c ~/renyi/constraints.txt
 
 # The dashboard listens on the head's loopback. `ray dashboard cluster.yaml` reaches it through SSH.
 head_start_ray_commands:

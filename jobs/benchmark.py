@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 from unittest.mock import patch
 
 import cyclopts
@@ -38,11 +38,10 @@ from renyi.study.subject import Subject
 
 ENGLISH_ENTRIES = 7_212
 PLAIN_DELTA, PLAIN_LEXICONS = 1e-6, 10
-T = TypeVar("T")
-Row = tuple[str, str, str]
+type Row = tuple[str, str, str]
 
 
-def timed(work: Callable[[], T]) -> tuple[T, float]:
+def timed[T](work: Callable[[], T]) -> tuple[T, float]:
     started = time.perf_counter()
     result = work()
     return result, time.perf_counter() - started

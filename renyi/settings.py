@@ -1,10 +1,9 @@
 """The base of every group of settings."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-S = TypeVar("S", bound="Settings")
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 
 
@@ -13,7 +12,7 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
-    def only(self, part: type[S]) -> S:
+    def only[S: Settings](self, part: type[S]) -> S:
         """The fields that `part` has, and no others."""
         return part(**{name: getattr(self, name) for name in part.model_fields})
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from renyi.errors import RenyiError
 from renyi.lexicon.built_in import DEFAULT_LEXICON
@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from renyi.study.enumerating import Estimate
     from renyi.study.fitting import CrossEntropies
     from renyi.study.subject import Subject
-
-T = TypeVar("T")
 
 
 def train(
@@ -166,7 +164,7 @@ def words(
     return save(words_table({"pronunciation": forms.decode(subject.file.phones)}, bits))
 
 
-def _compute(plan: Callable[[Crew], Plan[T]], execution: Execution, store: Store | None = None) -> T:
+def _compute[T](plan: Callable[[Crew], Plan[T]], execution: Execution, store: Store | None = None) -> T:
     from renyi.runtime.crew import hire
     from renyi.runtime.scheduler import execute
 

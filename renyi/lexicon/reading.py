@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Union
+from typing import TYPE_CHECKING
 
 from renyi.errors import RenyiError
 from renyi.lexicon.built_in import BUILT_IN, DATA
@@ -20,7 +20,7 @@ from renyi.lexicon.table import read_table
 if TYPE_CHECKING:
     import pandas as pd
 
-Origin = Union[str, Path, "pd.DataFrame"]
+type Origin = str | Path | pd.DataFrame
 """A built-in lexicon's name, a path, or a table."""
 
 

@@ -11,9 +11,9 @@ from renyi.measure.walk import check_length
 from renyi.models.forms import Forms
 from renyi.models.protocol import END, Model
 
-NextSymbols = Callable[[int, np.ndarray, Tensor], np.ndarray]
+type NextSymbols = Callable[[int, np.ndarray, Tensor], np.ndarray]
 """Given a position, the unfinished words and their distributions, the symbol that each of them has there."""
-Watcher = Callable[[int, np.ndarray, Tensor, np.ndarray], None]
+type Watcher = Callable[[int, np.ndarray, Tensor, np.ndarray], None]
 """Is given the same, and the symbols that were drawn."""
 
 _BATCHES_OF_WORDS = 4  # more words at once share more prefixes

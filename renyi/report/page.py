@@ -42,7 +42,7 @@ _STYLE: Any = {
 _PAPER_STYLE: Any = {"pdf.fonttype": 42, "font.sans-serif": ["STIXGeneral"]}
 _FONT = Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf")
 
-Drawing = Callable[[Axes], None]
+type Drawing = Callable[[Axes], None]
 
 
 @dataclass

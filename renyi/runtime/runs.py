@@ -24,7 +24,7 @@ from renyi.version import VERSION
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 
-Files = dict[str, bytes]
+type Files = dict[str, bytes]
 
 
 def to_parquet(table: pd.DataFrame) -> bytes:

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from renyi.errors import RenyiError
 
 CONNECTIONS = 16
 OUTAGE_SECONDS = 120
-T = TypeVar("T")
 
 _REFUSED_KEY = "S3 does not accept these credentials. Check AWS_ACCESS_KEY_ID and its secret, or your AWS profile."
 _CURES = {
@@ -108,7 +107,7 @@ class Bucket:
         if region and region != self._client.meta.region_name:
             self._client = self._session.client("s3", region, config=config)
 
-    def _call(self, request: Callable[[], T]) -> T:
+    def _call[T](self, request: Callable[[], T]) -> T:
         """Waits out an outage, but only of an endpoint that has answered before."""
         from botocore.exceptions import BotoCoreError, ClientError
 

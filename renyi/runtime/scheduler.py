@@ -15,14 +15,14 @@ from rich.progress import TaskID
 from renyi.errors import RenyiError
 from renyi.runtime.crew import Crew
 from renyi.runtime.progress import Progress
-from renyi.runtime.shard import Arrays, Plan, Shard, Stage, T
+from renyi.runtime.shard import Arrays, Plan, Shard, Stage
 from renyi.runtime.store import Store, side_by_side
 from renyi.runtime.worker import one_thread
 
 _MAX_ATTEMPTS = 5
 
 
-def execute(plan: Plan[T], crew: Crew, store: Store | None = None) -> T:
+def execute[T](plan: Plan[T], crew: Crew, store: Store | None = None) -> T:
     with one_thread(), Progress() as progress:
         return _Scheduler(crew, store, progress).run(plan)
 
@@ -55,7 +55,7 @@ class _Scheduler:
         self._finished: deque[tuple[_Ticket, Arrays]] = deque()
         self._numbers = itertools.count()
 
-    def run(self, plan: Plan[T]) -> T:
+    def run[T](self, plan: Plan[T]) -> T:
         returned: list[T] = []
         self._resume(plan, None, returned.append)
         while True:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pydantic
 import torch
 
-Arrays = dict[str, np.ndarray]
+type Arrays = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,7 @@ class Stage:
     shards: Sequence[Shard]
 
 
-T = TypeVar("T")
-Plan = Generator[Any, list[Any], T]
+type Plan[T] = Generator[Any, list[Any], T]
 """A computation, written as a generator.
 
 It yields a `Stage` and gets back its shards' results, in order. Or it yields a list of plans, which then share
@@ -69,7 +68,7 @@ the workers, and gets back what they return.
 """
 
 
-def nothing(result: T) -> Plan[T]:
+def nothing[T](result: T) -> Plan[T]:
     """A plan with no work, to stand for a part that was not asked for."""
     yield []
     return result

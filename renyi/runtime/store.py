@@ -7,14 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from renyi.errors import RenyiError
 from renyi.runtime.s3 import CONNECTIONS, Bucket
 
 Address = str | Path
-A = TypeVar("A")
-B = TypeVar("B")
 
 
 class Store(Protocol):
@@ -116,7 +114,7 @@ def write_keeping_old(store: Store, name: str, data: bytes) -> None:
     store.write(name, data)
 
 
-def side_by_side(request: Callable[[A], B], items: Iterable[A]) -> list[B]:
+def side_by_side[A, B](request: Callable[[A], B], items: Iterable[A]) -> list[B]:
     """`map`, for calls that mostly wait for a store."""
     items = list(items)
     if len(items) < 2:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-Cell = Callable[[Tensor, Tensor, Tensor, Tensor, Tensor, int, Tensor], Tensor]
+type Cell = Callable[[Tensor, Tensor, Tensor, Tensor, Tensor, int, Tensor], Tensor]
 
 # oneDNN compiles and keeps a kernel for each batch size that it meets, so batches are padded to few sizes.
 _SIZES_PER_DOUBLING = 16
