@@ -1,4 +1,4 @@
-"""The lexicons that come with the package. jobs/build_english.py makes them."""
+"""The lexicons that come with the package. jobs/lexicons/english.py makes them."""
 
 from pathlib import Path
 

@@ -9,8 +9,8 @@ from renyi.errors import RenyiError
 from renyi.lexicon.files import read_bytes
 from renyi.models.authors import read_checkpoint
 from renyi.models.file import ModelFile
-from renyi.models.lstm import Lstm
-from renyi.models.ngram import Ngram
+from renyi.models.lstm.model import Lstm
+from renyi.models.ngram.model import Ngram
 from renyi.models.protocol import Model
 
 _CLASSES: dict[str, Callable[[ModelFile, torch.device], Model]] = {"lstm": Lstm, "ngram": Ngram, "kneser-ney": Ngram}

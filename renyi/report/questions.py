@@ -4,7 +4,7 @@ import math
 
 import pandas as pd
 
-from renyi.measure.calibrated import LEVEL
+from renyi.measure.chance.calibrated import LEVEL
 
 _QUESTIONS = {
     "pairs": ("Homophone pairs", "{:,.0f}"),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from renyi.measure.monte_carlo import NullDistribution
+from renyi.measure.chance.monte_carlo import NullDistribution
 from renyi.models.splits import Splits
 from renyi.runtime.crew import Crew
 from renyi.runtime.shard import Plan

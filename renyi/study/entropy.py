@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from renyi.display import Displayed
-from renyi.measure.bounds import Bounds
-from renyi.measure.collision import estimate_spectrum
-from renyi.measure.crown import Crown
-from renyi.measure.exact import exact_mean_length, exact_renyi, exact_shannon
+from renyi.measure.entropy.bounds import Bounds
+from renyi.measure.entropy.collision import estimate_spectrum
+from renyi.measure.entropy.exact import exact_mean_length, exact_renyi, exact_shannon
+from renyi.measure.tree.crown import Crown
 from renyi.models.loading import is_finite_state
 from renyi.runtime.crew import Crew
 from renyi.runtime.shard import Arrays, Context, Plan

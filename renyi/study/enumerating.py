@@ -8,12 +8,12 @@ import numpy as np
 
 from renyi.display import Displayed, spoken
 from renyi.errors import RenyiError
-from renyi.measure.bounds import Bounds
-from renyi.measure.crown import CROWN_MASS, Crown, Subtrees
-from renyi.measure.enumeration import Ladder, Sums, list_words, sum_crown, sum_subtrees
-from renyi.measure.forecast import SMALLEST_DELTA, Forecast
-from renyi.measure.rounding import EXACT, assign_tiers, measure_tiers
-from renyi.measure.walk import Tier
+from renyi.measure.entropy.bounds import Bounds
+from renyi.measure.entropy.enumeration import Ladder, Sums, list_words, sum_crown, sum_subtrees
+from renyi.measure.entropy.forecast import SMALLEST_DELTA, Forecast
+from renyi.measure.entropy.rounding import EXACT, assign_tiers, measure_tiers
+from renyi.measure.tree.crown import CROWN_MASS, Crown, Subtrees
+from renyi.measure.tree.walk import Tier
 from renyi.models.forms import Forms
 from renyi.models.protocol import END, PRECISIONS
 from renyi.runtime.crew import Crew

@@ -8,11 +8,11 @@ import numpy as np
 from renyi.display import Displayed
 from renyi.models.file import ModelFile
 from renyi.models.forms import Forms
-from renyi.models.ngram import fit_ngram
-from renyi.models.recipe import PAPER_RECIPE, LstmRecipe, sized_recipe
+from renyi.models.lstm.recipe import PAPER_RECIPE, LstmRecipe, sized_recipe
+from renyi.models.lstm.training import Check, fit_lstm
+from renyi.models.ngram.model import fit_ngram
 from renyi.models.settings import ModelKind, NgramSettings
 from renyi.models.splits import Splits
-from renyi.models.training import Check, fit_lstm
 from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
 from renyi.study.settings import FitSettings
 from renyi.study.subject import Subject

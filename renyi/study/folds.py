@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from renyi.lexicon.entries import Lexicon
-from renyi.measure.floor import Floor, expected_homophones
-from renyi.measure.neighbours import count_neighbours, distinct_forms
+from renyi.measure.chance.floor import Floor, expected_homophones
+from renyi.measure.profile.neighbours import count_neighbours, distinct_forms
 from renyi.models.forms import Forms
 from renyi.models.splits import Splits
 from renyi.runtime.crew import Crew

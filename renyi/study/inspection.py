@@ -10,7 +10,7 @@ from renyi.lexicon.entries import Lexicon
 from renyi.lexicon.formats.celex import LANGUAGES
 from renyi.lexicon.memory import without_collection
 from renyi.lexicon.reading import Counted
-from renyi.measure.sample_entropy import sample_entropy
+from renyi.measure.chance.sample_entropy import sample_entropy
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from renyi.measure.crown import Crown, Subtrees
-from renyi.measure.monte_carlo import NullDistribution
-from renyi.measure.null import count_pairs, words_in_part
+from renyi.measure.chance.monte_carlo import NullDistribution
+from renyi.measure.chance.null import count_pairs, words_in_part
+from renyi.measure.tree.crown import Crown, Subtrees
 from renyi.runtime.shard import Arrays, Context, Plan
 from renyi.study.settings import NullSettings
 from renyi.study.subject import Stream, Subject, batch_size

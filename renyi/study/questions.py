@@ -14,11 +14,11 @@ import torch
 
 from renyi.lexicon.entries import Lexicon
 from renyi.lexicon.vowels import find_vowels
-from renyi.measure.calibrated import adjust_p
-from renyi.measure.comparison import compare
-from renyi.measure.matching import draw_lexicons
-from renyi.measure.profile import Yardstick
-from renyi.measure.words import score_words
+from renyi.measure.chance.calibrated import adjust_p
+from renyi.measure.chance.comparison import compare
+from renyi.measure.profile.matching import draw_lexicons
+from renyi.measure.profile.statistics import Yardstick
+from renyi.measure.tree.words import score_words
 from renyi.models.forms import Forms
 from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
 from renyi.study.refitting import Refitted

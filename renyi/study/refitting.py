@@ -8,9 +8,9 @@ import numpy as np
 import torch
 
 from renyi.lexicon.entries import count_pairs
-from renyi.measure.calibrated import gap
-from renyi.measure.collision import estimate_collision_entropy
-from renyi.measure.words import sample_words, score_words
+from renyi.measure.chance.calibrated import gap
+from renyi.measure.entropy.collision import estimate_collision_entropy
+from renyi.measure.tree.words import sample_words, score_words
 from renyi.models.forms import Forms
 from renyi.models.loading import build_model
 from renyi.models.splits import Splits

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from renyi.lexicon.entries import Lexicon
-from renyi.measure.bounds import Bounds
-from renyi.measure.calibrated import Effect
-from renyi.measure.monte_carlo import NullDistribution
+from renyi.measure.chance.calibrated import Effect
+from renyi.measure.chance.monte_carlo import NullDistribution
+from renyi.measure.entropy.bounds import Bounds
 from renyi.runtime.runs import FORMAT_VERSION, Files, to_parquet
 from renyi.serialising import to_json
 from renyi.study.entropy import Entropy

@@ -8,9 +8,9 @@ from typing import Any
 
 import torch
 
-from renyi.measure.crown import Crown, grow_crown
-from renyi.measure.trie import Trie
-from renyi.measure.walk import fit_batch_size
+from renyi.measure.tree.crown import Crown, grow_crown
+from renyi.measure.tree.trie import Trie
+from renyi.measure.tree.walk import fit_batch_size
 from renyi.models.file import ModelFile
 from renyi.models.loading import build_model
 from renyi.models.protocol import Model

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from renyi.lexicon.entries import Lexicon
-from renyi.measure.calibrated import Effect, adjust_p
-from renyi.measure.floor import FLOOR_LEVEL, Floor
-from renyi.models.recipe import sized_recipe
+from renyi.measure.chance.calibrated import Effect, adjust_p
+from renyi.measure.chance.floor import FLOOR_LEVEL, Floor
+from renyi.models.lstm.recipe import sized_recipe
 from renyi.models.splits import Splits
 from renyi.study.fitting import Method
 from renyi.study.settings import DEFAULT_REFITS, StudySettings

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from renyi.errors import RenyiError
-from renyi.measure.shannon import estimate_shannon, sample_moments
-from renyi.measure.words import sample_words, score_words
+from renyi.measure.entropy.shannon import estimate_shannon, sample_moments
+from renyi.measure.tree.words import sample_words, score_words
 from renyi.models.forms import Forms
 from renyi.runtime.shard import Arrays, Context, Plan
 from renyi.study.settings import SampleSettings

@@ -3,12 +3,12 @@
 import math
 from collections import Counter
 
-import calibrate
-import calibration_report
 import numpy as np
 import pandas as pd
 import pytest
-from truths import find_truth, plant
+
+from jobs.calibration import report, study
+from jobs.calibration.truths import find_truth, plant
 
 STUDY = """
 [independent]
@@ -37,16 +37,16 @@ seed = 7
 
 def test_it_finds_what_was_planted_and_nothing_else(tmp_path, here, capsys):
     (tmp_path / "study.toml").write_text(STUDY)
-    calibrate.main(tmp_path / "study.toml", out=str(tmp_path), execution=here)
+    study.main(tmp_path / "study.toml", out=str(tmp_path), execution=here)
 
     def judged(part):
-        return calibration_report.judge(pd.read_parquet(tmp_path / f"{part}.parquet").assign(part=part))
+        return report.judge(pd.read_parquet(tmp_path / f"{part}.parquet").assign(part=part))
 
     assert set(judged("independent").verdict) <= {"consistent", "inconclusive"}
     assert judged("independent").paper_ngram.sum() >= 3
     assert (judged("avoidance").verdict == "fewer").sum() >= 4
     assert (judged("reuse").verdict == "more").sum() >= 4
-    calibration_report.main(tmp_path, figure=tmp_path / "power.png")
+    report.main(tmp_path, figure=tmp_path / "power.png")
     printed = capsys.readouterr().out
     assert "| all | all i.i.d. |  | 12 |" in printed
     assert "| Part | Truth | Lexicons | Any | pairs |" in printed

@@ -1,8 +1,8 @@
 from collections import Counter
 
-import build_english
 import pytest
 
+from jobs.lexicons import english as build_english
 from renyi.lexicon.built_in import BUILT_IN
 from renyi.lexicon.reading import read_lexicon
 

@@ -6,7 +6,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from renyi.measure.words import score_words
+from renyi.measure.tree.words import score_words
 from renyi.models.forms import Forms
 from renyi.models.loading import build_model
 from renyi.models.protocol import END

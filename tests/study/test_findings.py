@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from truths import find_truth, plant
 
 import renyi
+from jobs.calibration.truths import find_truth, plant
 from renyi import RenyiError, SampleSettings, StudySettings
 from tests.support import finite_ngram, invented_forms, write_lexicon
 

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import renyi
-from renyi.measure.rounding import EXACT
+from renyi.measure.entropy.rounding import EXACT
 from renyi.models.authors import read_scored_words
 from renyi.study import enumerating
 from renyi.study.settings import EntropySettings, NullSettings, ReplicateSettings

@@ -5,7 +5,7 @@ import pytest
 
 import renyi
 from renyi.lexicon.entries import Lexicon
-from renyi.measure.calibrated import Effect
+from renyi.measure.chance.calibrated import Effect
 from renyi.report.table_one import study_table
 from renyi.study.settings import StudySettings
 from renyi.study.verdicts import Evidence, judge

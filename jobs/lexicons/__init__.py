@@ -1,0 +1,1 @@
+"""The builders of the built-in lexicons."""

@@ -1,0 +1,1 @@
+"""Null lexicons, and the tests against them."""

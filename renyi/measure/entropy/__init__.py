@@ -1,0 +1,1 @@
+"""Entropies: bounds, exact values and estimates."""

@@ -1,0 +1,1 @@
+"""Neighbours, lengths and other statistics of a lexicon."""

@@ -1,0 +1,1 @@
+"""The walk down the prefix tree, which enumeration, sampling and scoring share."""

@@ -1,0 +1,1 @@
+"""The LSTM: its recipes, its training, and its arrangement for walking the prefix tree."""

@@ -1,0 +1,1 @@
+"""N-grams, smoothed by Laplace's rule or by Kneser and Ney's."""
