@@ -1,6 +1,7 @@
 """Does a language have more or fewer homophones than its sound patterns predict?"""
 
 from renyi.api import (
+    check_model,
     entropy,
     estimate,
     estimate_entropy,
@@ -48,6 +49,7 @@ __all__ = [
     "VocabSettings",
     "WordsSettings",
     "__version__",
+    "check_model",
     "entropy",
     "estimate",
     "estimate_entropy",

@@ -6,8 +6,8 @@ import pytest
 import torch
 from hypothesis import HealthCheck, settings
 
-from renyi.runtime.scheduler import _Scheduler
 from renyi.runtime.settings import Execution
+from renyi.runtime.shelf import Shelf
 from tests.servers import S3Server
 from tests.support import finite_lstm, finite_ngram, invented_forms, invented_reviews, write_lexicon
 
@@ -74,13 +74,13 @@ def after_shards(monkeypatch):
     """Arranges for something to happen in mid-run, when that many shards have ended."""
 
     def arrange(count, happen):
-        save, counter = _Scheduler._save, itertools.count(1)
+        save, counter = Shelf._save, itertools.count(1)
 
         def counting(self, finished):
             if next(counter) == count:
                 happen()
             save(self, finished)
 
-        monkeypatch.setattr(_Scheduler, "_save", counting)
+        monkeypatch.setattr(Shelf, "_save", counting)
 
     return arrange

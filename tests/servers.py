@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from unittest.mock import patch
 
-from renyi.runtime.cluster import PRIVATE_ENVIRONMENT
+from renyi.runtime.cluster import PRIVATE_ENVIRONMENT, ray_constant
 
 KEY, SECRET = "testkey", "testsecret"
 
@@ -88,7 +88,7 @@ def ray_cluster(**head):
     with (
         tempfile.TemporaryDirectory(prefix="ray", dir="/tmp", ignore_cleanup_errors=True) as scratch,
         patch.dict(os.environ, PRIVATE_ENVIRONMENT, HOME=scratch, RAY_TMPDIR=scratch),
-        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+        ray_constant("ENABLE_RAY_CLUSTER", False),
     ):
         Path(scratch, "ray_bootstrap_config.yaml").write_text("{}")
         cluster = Cluster()

@@ -14,7 +14,7 @@ import torch
 
 from renyi.models.forms import Forms
 from renyi.models.lstm.network import Network
-from renyi.models.ngram.model import fit_ngram
+from renyi.models.ngram.counting import fit_ngram
 from renyi.models.settings import NgramSettings
 
 PAPER = Path(os.environ.get("RENYI_PAPER", Path(__file__).parents[2] / "shared/data/paper"))

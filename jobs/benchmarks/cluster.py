@@ -17,15 +17,15 @@ import numpy as np
 
 from renyi.measure.entropy.enumeration import Ladder, Sums
 from renyi.measure.entropy.forecast import Forecast
-from renyi.models.loading import read_model
 from renyi.report.text import grid
 from renyi.runtime.crew import hire
 from renyi.runtime.scheduler import execute
 from renyi.runtime.settings import Execution
+from renyi.runtime.shelf import Shelf
 from renyi.runtime.store import open_store
 from renyi.study.enumerating import _PREFIXES_PER_SHARD, Enumeration
 from renyi.study.settings import Accuracy
-from renyi.study.subject import Subject
+from renyi.study.trained import TrainedModel
 
 DELTA, SIMULATED_DELTA = 1e-9, 1e-12
 GROWTH = 140  # in the prefixes between the two, for the authors' English LSTM
@@ -41,7 +41,7 @@ def efficiency(seconds: np.ndarray, workers: int, storing: float) -> float:
 
 def main(model: Path, *, out: str, workers: int = 2, gpu_rate: tuple[float, ...] = (6e7, 3e7, 6e6)) -> None:
     """Run the benchmark. `gpu_rate` is in prefixes a second."""
-    subject, store = Subject("model", read_model(model)), open_store(out)
+    trained, store = TrainedModel.read(model), open_store(out)
     write, writes, passes = store.write, [], []
 
     def timed_write(name: str, data: bytes) -> None:
@@ -60,8 +60,8 @@ def main(model: Path, *, out: str, workers: int = 2, gpu_rate: tuple[float, ...]
         patch.object(store, "write", timed_write),
         patch.object(Enumeration, "_add_up", add_up),
     ):
-        crown, started = execute(subject.crown(), crew), time.perf_counter()
-        rungs = execute(Enumeration(subject, crown, crew).bound(Accuracy(delta=DELTA)), crew, store)
+        crown, started = execute(trained.crown(), crew), time.perf_counter()
+        rungs = execute(Enumeration(trained, crown, crew).bound(Accuracy(delta=DELTA)), crew, Shelf(store, "cpu"))
         elapsed = time.perf_counter() - started
 
     ladder, shards = passes[-1]

@@ -27,14 +27,15 @@ from renyi.models.lstm.model import Lstm
 from renyi.models.lstm.network import Network
 from renyi.report.text import grid
 from renyi.runtime.crew import Crew, hire
+from renyi.runtime.plans import Plan
 from renyi.runtime.scheduler import execute
 from renyi.runtime.settings import Execution
-from renyi.runtime.shard import Arrays, Context, Plan
+from renyi.runtime.shard import Arrays, Context
 from renyi.runtime.worker import one_thread
 from renyi.study.enumerating import Enumeration
-from renyi.study.null import draw_null
 from renyi.study.settings import Accuracy, NullSettings
-from renyi.study.subject import Subject
+from renyi.study.steps.null import draw_null
+from renyi.study.trained import TrainedModel
 
 ENGLISH_ENTRIES = 7_212
 PLAIN_DELTA, PLAIN_LEXICONS = 1e-6, 10
@@ -47,7 +48,7 @@ def timed[T](work: Callable[[], T]) -> tuple[T, float]:
     return result, time.perf_counter() - started
 
 
-def enumerate_to(lstm: Subject, accuracy: Accuracy, crew: Crew) -> Bounds:
+def enumerate_to(lstm: TrainedModel, accuracy: Accuracy, crew: Crew) -> Bounds:
     def plan() -> Plan[Bounds]:
         crown = yield from lstm.crown()
         return (yield from Enumeration(lstm, crown, crew).bound(accuracy))[-1]
@@ -55,7 +56,7 @@ def enumerate_to(lstm: Subject, accuracy: Accuracy, crew: Crew) -> Bounds:
     return execute(plan(), crew)
 
 
-def draw(lstm: Subject, lexicons: int, crew: Crew) -> np.ndarray:
+def draw(lstm: TrainedModel, lexicons: int, crew: Crew) -> np.ndarray:
     return execute(draw_null(lstm, NullSettings(size=ENGLISH_ENTRIES, lexicons=lexicons)), crew).pairs
 
 
@@ -64,7 +65,7 @@ def peak_gigabytes() -> float:
     return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e9
 
 
-def peak_memory(_: Context) -> Arrays:
+def peak_memory(_: Context[object]) -> Arrays:
     return {"gigabytes": np.array(peak_gigabytes())}
 
 
@@ -93,7 +94,7 @@ def counting_products(network: Network) -> Iterator[list[int]]:
         yield counts
 
 
-def against_baselines(folder: Path, lstm: Subject, deltas: list[float], crew: Crew) -> list[Row]:
+def against_baselines(folder: Path, lstm: TrainedModel, deltas: list[float], crew: Crew) -> list[Row]:
     network = Network.from_file(lstm.file).to(crew.device_type)
     draw_pairs_plainly(network, 100)
     enumerate_to(lstm, Accuracy(delta=1e-5), crew)
@@ -134,13 +135,13 @@ def against_baselines(folder: Path, lstm: Subject, deltas: list[float], crew: Cr
     return [*rows, ("The 5-gram's exact H₂", f"{seconds:.2f}", f"{h2:.10f}, with building its automaton")]
 
 
-def on_actors(lstm: Subject, deltas: list[float], workers: int, device: Literal["cpu", "cuda"]) -> list[Row]:
+def on_actors(lstm: TrainedModel, deltas: list[float], workers: int, device: Literal["cpu", "cuda"]) -> list[Row]:
     rows = []
     with hire(Execution(workers=workers, device=device)) as crew:
         enumerate_to(lstm, Accuracy(delta=1e-7), crew)
         for delta in deltas:
             _, seconds = timed(partial(enumerate_to, lstm, Accuracy(delta=delta), crew))
-            peaks = execute(lstm.map("memory", peak_memory, [()] * workers), crew)
+            peaks = execute(lstm.map("memory", [peak_memory] * workers), crew)
             note = f"{max(float(peak['gigabytes']) for peak in peaks):.2f} GB peak in a worker"
             rows.append((f"{workers} actor(s), δ = {delta:g}", f"{seconds:.2f}", note))
     return rows
@@ -162,7 +163,7 @@ def main(
     workers
         0 times this process against the baselines, and any other number times that many Ray actors.
     """
-    lstm = Subject("lstm", read_model(folder / "lstm/model.tch"))
+    lstm = TrainedModel.read(folder / "lstm/model.tch")
     rows: list[Row] = [("Work", "Seconds", "")]
     for count in workers:
         if count:

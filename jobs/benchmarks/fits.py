@@ -16,17 +16,18 @@ import numpy as np
 from jobs.benchmarks.entropy import timed
 from renyi.lexicon.entries import Lexicon
 from renyi.lexicon.reading import read_lexicon
+from renyi.models.family import Method
 from renyi.models.forms import Forms
 from renyi.models.lstm.recipe import sized_recipe
+from renyi.models.settings import FitSettings
 from renyi.models.splits import Splits, split_lexicon
 from renyi.report.text import grid
 from renyi.runtime.crew import Crew, hire
 from renyi.runtime.scheduler import execute
 from renyi.runtime.settings import Execution
-from renyi.study.fitting import Method, cross_entropies, fit
 from renyi.study.replication import find_checkpoints
-from renyi.study.settings import FitSettings
-from renyi.study.subject import Subject
+from renyi.study.steps import fit
+from renyi.study.trained import TrainedModel
 from renyi.study.words import score
 
 SEEDS = range(5)
@@ -34,16 +35,16 @@ TIMED_ENTRIES = 7_000
 SIZES, HELD_OUT = (1_000, 3_000, 10_000, 30_000, 100_000), 10_000
 
 
-def train(splits: Splits, settings: FitSettings, seed: int, crew: Crew) -> Subject:
-    return execute(fit("lstm", splits, Method.choose("lstm", settings, splits), seed), crew).subject
+def train(splits: Splits, settings: FitSettings, seed: int, crew: Crew) -> TrainedModel:
+    return execute(fit.train("lstm", splits, Method.choose("lstm", settings, splits), seed), crew).model
 
 
 def compare_bits(folder: Path, crew: Crew) -> list[list[str]]:
     rows = [["Test bits", "The authors'", "Ours, mean ± sd", "Gain"]]
     for checkpoint in find_checkpoints(folder):
-        if checkpoint.subject.file.kind == "lstm":
-            subjects = [checkpoint.subject, *(train(checkpoint.splits, FitSettings(), seed, crew) for seed in SEEDS)]
-            theirs, *ours = (execute(cross_entropies(each, checkpoint.splits), crew).test_bits for each in subjects)
+        if checkpoint.model.file.kind == "lstm":
+            models = [checkpoint.model, *(train(checkpoint.splits, FitSettings(), seed, crew) for seed in SEEDS)]
+            theirs, *ours = (execute(fit.cross_entropies(each, checkpoint.splits), crew).test_bits for each in models)
             mean, sd = np.mean(ours), np.std(ours, ddof=1)
             rows.append(
                 [checkpoint.language.name.title(), f"{theirs:.3f}", f"{mean:.3f} ± {sd:.3f}", f"{theirs - mean:.3f}"]
@@ -72,8 +73,8 @@ def compare_sizes(lexicon: Lexicon, crew: Crew) -> list[list[str]]:
         splits = Splits(lexicon.phones, training, dev, held_out)
         units = sized_recipe(splits.train).hidden_size
         widths = [FitSettings(hidden_size=width) for width in (units // 2, units, 2 * units)]
-        subjects = (train(splits, settings, 0, crew) for settings in [*widths, FitSettings(protocol="paper")])
-        bits = [execute(score(subject, held_out), crew).mean() for subject in subjects]
+        models = (train(splits, settings, 0, crew) for settings in [*widths, FitSettings(protocol="paper")])
+        bits = [execute(score(model, held_out), crew).mean() for model in models]
         rows.append([f"{size:,}", str(units), *(f"{value:.2f}" for value in bits)])
     return rows
 

@@ -11,30 +11,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy import stats
 
-from renyi.measure.chance.calibrated import LEVEL, POWER, Effect, adjust_p
-from renyi.measure.chance.comparison import compare
+from renyi.measure.chance.calibrated import LEVEL, POWER
 from renyi.measure.profile.statistics import SCALARS
 
-SETTING = ["part", "model", "truth", "entries", "refusal", "reuse"]
-
-
-def judge(lexicons: pd.DataFrame) -> pd.DataFrame:
-    """Adds each lexicon's effect and verdict. One that was refitted once borrows the refits of its setting."""
-    judged = []
-    for _, group in lexicons.groupby(SETTING, sort=False):
-        pooled = np.concatenate(group.refit_gaps.tolist()), np.concatenate(group.refit_pairs.tolist())
-        effects = []
-        for row in group.itertuples():
-            gaps, pairs = (row.refit_gaps, row.refit_pairs) if len(row.refit_gaps) > 1 else pooled
-            effects.append(Effect.against(row.gap, gaps, pairs, row.entries))
-        judged.append(
-            group.assign(
-                effect=[effect.bits for effect in effects],
-                se=[effect.se for effect in effects],
-                verdict=[effect.verdict(effect.p) for effect in effects],
-            )
-        )
-    return pd.concat(judged)
+SETTING = ["part", "truth", "entries", "refusal", "reuse"]
 
 
 def rate_interval(count: int, total: int) -> tuple[float, float]:
@@ -48,7 +28,7 @@ def describe(group: pd.DataFrame) -> list[str]:
     paper = group.reindex(columns=["paper_lstm", "paper_ngram"])
     return [
         str(len(group)),
-        f"{group.effect.mean():+.2f} ± {group.effect.std():.2f}",
+        f"{group.effect_bits.mean():+.2f} ± {group.effect_bits.std():.2f}",
         *map(str, counts),
         f"{lower:.1%} to {upper:.1%}",
         *(f"{paper[name].sum():.0f}/{paper[name].count()}" if paper[name].count() else "" for name in paper),
@@ -60,7 +40,7 @@ def markdown(judged: pd.DataFrame) -> str:
         "Part|Truth|Entries|Lexicons|Effect, bits|`fewer`|`more`|`inconclusive`|Rate, 95%|Paper, LSTM|Paper, 5-gram"
     )
     rows = [header.split("|"), ["---"] * len(header.split("|"))]
-    for (part, _, truth, entries, refusal, reuse), group in judged.groupby(SETTING, sort=False):
+    for (part, truth, entries, refusal, reuse), group in judged.groupby(SETTING, sort=False):
         planted = f", refusal {refusal:g}" * bool(refusal) + f", reuse {reuse:.1%}" * bool(reuse)
         rows.append([part, truth + planted, f"{entries:,}", *describe(group)])
     independent = judged.query("refusal == 0 and reuse == 0 and truth != 'affixes'")
@@ -69,19 +49,18 @@ def markdown(judged: pd.DataFrame) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def questions_markdown(asked: pd.DataFrame) -> str:
-    """How many lexicons differ from chance on each of the other questions, with the refits of a setting pooled."""
+def questions_markdown(judged: pd.DataFrame) -> str:
+    """How many lexicons differ from chance on each of the other questions."""
     rows = [["Part", "Truth", "Lexicons", "Any", *SCALARS], ["---"] * (4 + len(SCALARS))]
-    for (part, truth), group in asked.groupby(["part", "truth"], sort=False):
-        errors, gaps = np.stack(group.refit_errors), np.stack(group.observed - group.null_mean)
-        found = np.array([adjust_p(np.nan_to_num(compare(gap, errors).p, nan=1).tolist()) < LEVEL for gap in gaps])
+    for (part, truth), group in judged.dropna(subset="p_neighbours").groupby(["part", "truth"], sort=False):
+        found = group.reindex(columns=[f"p_{name}" for name in SCALARS]) < LEVEL
         rows.append([part, truth, *map(str, [len(group), found.any(axis=1).sum(), *found.sum(axis=0)])])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def plot_power(judged: pd.DataFrame, path: Path) -> None:
     planted = judged.query("refusal > 0 or reuse > 0")
-    comparable = judged.merge(planted[["model", "truth", "entries"]].drop_duplicates())
+    comparable = judged.merge(planted[["truth", "entries"]].drop_duplicates())
     figure = Figure(figsize=(8, 3.2), layout="constrained")
     panels = [
         ("refusal", "reuse", "fewer", "Probability that a repeat is refused"),
@@ -102,10 +81,10 @@ def main(folder: Path, *, figure: Path | None = None) -> None:
     parts = [pd.read_parquet(path).assign(part=path.stem) for path in sorted(folder.glob("*.parquet"))]
     if not parts:
         raise SystemExit(f"{folder} holds no finished part of a calibration study.")
-    judged = judge(pd.concat(parts, ignore_index=True))
+    judged = pd.concat(parts, ignore_index=True)
     print(markdown(judged))
-    if "refit_errors" in judged:
-        print(f"\n{questions_markdown(judged.dropna(subset='refit_errors'))}")
+    if "p_neighbours" in judged:
+        print(f"\n{questions_markdown(judged)}")
     if figure:
         plot_power(judged, figure)
 

@@ -1,40 +1,37 @@
 """The calibration study: draws lexicons from known truths, and puts them through the test blind.
 
-    python -m jobs.calibration.study jobs/calibration/check.toml --paper PATH --out DIR
+    python -m jobs.calibration jobs/calibration/check.toml --paper PATH --out DIR
     python -m jobs.calibration.report DIR
 
-It stores gaps rather than verdicts, so that a change to the margins can be judged without fitting again.
+Every verdict is the shipped step's. Its fits are stored, so a change to the margins is judged without fitting again.
 """
 
-import hashlib
-import inspect
 import itertools
 import tomllib
 import zlib
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import cyclopts
 import numpy as np
 import pandas as pd
 
 from jobs.calibration import truths
+from renyi.api.running import execute_in
 from renyi.lexicon.entries import Lexicon
-from renyi.measure.profile.statistics import SCALARS
-from renyi.models.settings import ModelKind
-from renyi.models.splits import split_lexicon
-from renyi.runtime.crew import hire
+from renyi.runtime.plans import Plan, compute, each
 from renyi.runtime.runs import to_parquet
-from renyi.runtime.scheduler import execute
 from renyi.runtime.settings import Execution
-from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
-from renyi.runtime.store import open_store, write_keeping_old
+from renyi.runtime.shard import Arrays, Context, Shard
+from renyi.runtime.store import write_keeping_old
 from renyi.settings import Settings
-from renyi.study.fitting import Method, fit
-from renyi.study.null import draw_null
-from renyi.study.questions import Questions
-from renyi.study.refitting import refit
-from renyi.study.settings import PAPER_LEXICONS, FitSettings, NullSettings, QuestionSettings
+from renyi.study.cases import Case, list_cases
+from renyi.study.lexicons import AuditedLexicon
+from renyi.study.settings import StudySettings
+from renyi.study.steps import fit, null, questions, verdict
+from renyi.study.steps.result import Columns
 
 
 class Part(Settings):
@@ -51,79 +48,76 @@ class Part(Settings):
     reused: float = 1
     """The share of the entries, the likeliest, from which copies are made."""
     questions: bool = False
-    """Whether to record the other questions' statistics too."""
-    model: ModelKind = "lstm"
-    paper_models: tuple[ModelKind, ...] = ()
+    """Whether to ask the other questions too. They need several refits."""
+    paper_models: tuple[str, ...] = ()
     """The models with which to run the paper's test as well."""
 
 
+@dataclass(frozen=True)
+class Setting:
+    truth: str
+    entries: int
+    refusal: float
+    reuse: float
+
+
+@dataclass(frozen=True)
+class _Tested:
+    verdict: verdict.Verdict
+    others: Columns
+
+
 def run_part(part: Part, paper: Path | None) -> Plan[pd.DataFrame]:
-    grid = itertools.product(part.truths, part.sizes, part.refusal, part.reuse, range(part.lexicons))
-    return pd.DataFrame((yield [_try_lexicon(part, paper, *cell) for cell in grid]))
+    grid = itertools.starmap(Setting, itertools.product(part.truths, part.sizes, part.refusal, part.reuse))
+    return pd.concat((yield from each(_run_setting(part, paper, setting) for setting in grid)), ignore_index=True)
 
 
-def _try_lexicon(
-    part: Part, paper: Path | None, truth: str, size: int, refusal: float, reuse: float, index: int
-) -> Plan[dict[str, Any]]:
-    name = f"{truth} {size} refusal={refusal:g} reuse={reuse:g} seed={part.seed} #{index}"
+def _run_setting(part: Part, paper: Path | None, setting: Setting) -> Plan[pd.DataFrame]:
+    tested = yield from each(_test_lexicon(part, paper, setting, index) for index in range(part.lexicons))
+    pooled = [refit for one in tested for refit in one.verdict.refits]
+    rows = []
+    for one in tested:
+        judged = replace(one.verdict, refits=pooled) if part.refits == 1 else one.verdict
+        rows.append(vars(setting) | {"pairs": judged.case.lexicon.pairs} | judged.columns() | one.others)
+    return pd.DataFrame(rows)
+
+
+def _test_lexicon(part: Part, paper: Path | None, setting: Setting, index: int) -> Plan[_Tested]:
+    name = (
+        f"{setting.truth} {setting.entries} refusal={setting.refusal:g} reuse={setting.reuse:g} "
+        f"seed={part.seed} #{index}"
+    )
     seed = zlib.crc32(name.encode())
-    version = hashlib.sha256(inspect.getsource(truths).encode()).hexdigest()
-    arguments = (truth, paper and str(paper.resolve()), size, refusal, reuse, part.reused, seed, version)
-    [drawn] = yield Stage(f"{name}: drawing", [Shard(_draw, None, arguments)])
+    work = partial(_draw, setting=setting, paper=str(paper.resolve()) if paper else None, reused=part.reused, seed=seed)
+    [drawn] = yield from compute(f"{name}: drawing", [Shard(work)])
     forms = tuple(drawn["text"].tobytes().decode().split("\n"))
-    lexicon = Lexicon(name, forms, forms, "a draw")
+    lexicons = [AuditedLexicon(Lexicon(name, forms, forms, "a draw"))]
 
-    splits = split_lexicon(lexicon, seed=seed, distinct_forms=False)
-    method = Method.choose(part.model, FitSettings(), splits)
-    subject = (yield from fit(name, splits, method, seed)).subject
-    (refits, refitted), *rejections = yield [
-        refit(subject, splits, method, seed, part.refits),
-        *(_papers_test(lexicon, kind, seed) for kind in part.paper_models),
-    ]
-    asked = {}
-    if part.questions:
-        questions = Questions.about(lexicon, QuestionSettings(draws=8))
-        (observed, null), errors = yield [
-            questions.measure(subject, seed),
-            questions.fitting_errors(name, refitted, seed),
-        ]
-        asked = {"observed": observed, "null_mean": null.mean(axis=0), "refit_errors": errors[0]}
-    return {name: values[: len(SCALARS)] for name, values in asked.items()} | {
-        "model": part.model,
-        "truth": truth,
-        "entries": size,
-        "refusal": refusal,
-        "reuse": reuse,
-        "pairs": lexicon.pairs,
-        "gap": refits.observed_gap,
-        "refit_gaps": refits.gaps,
-        "refit_pairs": refits.pairs,
-        **{f"paper_{kind}": float(rejects) for kind, rejects in zip(part.paper_models, rejections, strict=True)},
-    }
+    settings = StudySettings(model=("lstm",), seed=(seed,), draws=8 if part.questions else 0)
+    [case] = list_cases(lexicons, settings.model_copy(update={"refits": part.refits}))
+    model = (yield from fit.train(name, case.splits, case.method, seed)).model
+    judged = yield from verdict.run(case, model)
+    others: Columns = {}
+    if part.paper_models:
+        papers = list_cases(lexicons, StudySettings(model=part.paper_models, seed=(seed,), protocol="paper"))
+        rejections = yield from each(map(_papers_test, papers))
+        others |= {f"paper_{case.model}": rejects for case, rejects in zip(papers, rejections, strict=True)}
+    if (answers := (yield from questions.run(case, model, judged.refits)).table) is not None:
+        others |= {f"p_{row.statistic}": row.p_adjusted for row in answers[answers["at"].isna()].itertuples()}
+    return _Tested(judged, others)
 
 
-def _papers_test(lexicon: Lexicon, kind: ModelKind, seed: int) -> Plan[bool]:
-    splits = split_lexicon(lexicon, seed=seed, distinct_forms=True)
-    method = Method.choose(kind, FitSettings(protocol="paper"), splits)
-    subject = (yield from fit(f"{lexicon.name}, the paper's {kind}", splits, method, seed)).subject
-    null = yield from draw_null(subject, NullSettings(size=len(lexicon), lexicons=PAPER_LEXICONS, seed=seed))
-    return null.tails(lexicon.pairs).paper_rejects
+def _papers_test(case: Case) -> Plan[float]:
+    model = (yield from fit.train(case.name, case.splits, case.method, case.seed)).model
+    return float(bool((yield from null.run(case, model)).columns()["paper_rejects"]))
 
 
-def _draw(
-    _: Context,
-    truth: str,
-    paper: str | None,
-    size: int,
-    refusal: float,
-    reuse: float,
-    reused: float,
-    seed: int,
-    _version: str,
-) -> Arrays:
-    """The truths' version is there to key the shard."""
-    source = truths.find_truth(truth, Path(paper) if paper else None)
-    forms = truths.plant(source, size, np.random.default_rng([seed, size]), refusal=refusal, reuse=reuse, reused=reused)
+def _draw(_: Context[None], setting: Setting, paper: str | None, reused: float, seed: int) -> Arrays:
+    source, rng = (
+        truths.find_truth(setting.truth, Path(paper) if paper else None),
+        np.random.default_rng([seed, setting.entries]),
+    )
+    forms = truths.plant(source, setting.entries, rng, refusal=setting.refusal, reuse=setting.reuse, reused=reused)
     return {"text": np.frombuffer("\n".join(forms).encode(), np.uint8)}
 
 
@@ -145,12 +139,6 @@ def main(
         The parts to run, if not all.
     """
     parts = {name: Part(**keys) for name, keys in tomllib.loads(study.read_text(encoding="utf-8")).items()}
-    store = open_store(out)
-    with hire(execution, ray_by_default=True) as crew:
-        for name in only or parts:
-            table = execute(run_part(parts[name], paper), crew, store)
-            write_keeping_old(store, f"{name}.parquet", to_parquet(table))
-
-
-if __name__ == "__main__":
-    cyclopts.run(main)
+    for name in only or parts:
+        done = execute_in(out, lambda _, name=name: run_part(parts[name], paper), execution, ray_by_default=True)  # type: ignore[misc]
+        write_keeping_old(done.store, f"{name}.parquet", to_parquet(done.result))

@@ -12,7 +12,7 @@ from renyi.lexicon.reading import read_lexicon
 from renyi.measure.tree.words import sample_words
 from renyi.models.forms import Forms
 from renyi.models.loading import build_model, read_model
-from renyi.models.ngram.model import fit_ngram
+from renyi.models.ngram.counting import fit_ngram
 from renyi.models.protocol import Model
 from renyi.models.settings import NgramSettings
 

@@ -9,7 +9,7 @@ from renyi.lexicon.reading import Origin, read_languages
 from renyi.lexicon.settings import Reading
 from renyi.runtime.inputs import local
 from renyi.runtime.settings import Execution
-from renyi.runtime.store import Address, open_store
+from renyi.runtime.store import Address
 from renyi.study.inputs import at_hand
 from renyi.study.settings import ReplicateSettings, StudySettings
 from renyi.study.study_file import understand
@@ -25,40 +25,33 @@ def run(
     *sources: Origin, out: Address, settings: StudySettings = StudySettings(), execution: Execution = Execution()
 ) -> Results:
     """The whole study of some lexicons, or of a TOML study file. It is stored in `out`, with its report."""
+    from renyi.api.running import execute_in
     from renyi.report.results import Results
-    from renyi.runtime.crew import hire
-    from renyi.runtime.runs import publish
-    from renyi.runtime.scheduler import execute
-    from renyi.study.homophony import list_cases, run_cases
+    from renyi.study.cases import list_cases
+    from renyi.study.homophony import run_cases
     from renyi.study.lexicons import gather_lexicons
     from renyi.study.results import study_files
 
     requests, settings = understand(sources, settings)
-    studied = gather_lexicons(requests, settings)
-    cases, store = list_cases(studied, settings), open_store(out)
-    with hire(execution, ray_by_default=True) as crew:
-        outcomes = execute(run_cases(cases, crew), crew, store)
-    inputs = {each.lexicon.name: {"sha256": each.lexicon.sha256} for each in studied}
-    description = {"study": Results.STUDY, "settings": settings.model_dump(), "inputs": inputs}
-    stored = publish(store, study_files(studied, outcomes), description, crew.hardware)
-    results = Results.read(stored)
-    stored.add(results.report(words=True))
-    return results
+    lexicons = gather_lexicons(requests, settings)
+    cases = list_cases(lexicons, settings)
+    done = execute_in(out, lambda crew: run_cases(cases, crew), execution, ray_by_default=True)
+    inputs = {each.lexicon.name: each.lexicon.sha256 for each in lexicons}
+    return done.publish_study(Results, study_files(lexicons, cases, done.result), settings, inputs)
 
 
 def estimate(
     *sources: Origin, out: Address, settings: StudySettings = StudySettings(), execution: Execution = Execution()
 ) -> pd.DataFrame:
     """What `run` would cost. The models are fitted and piloted, and `run` with the same `out` reuses that work."""
-    from renyi.runtime.crew import hire
-    from renyi.runtime.scheduler import execute
-    from renyi.study.homophony import estimate_cases, list_cases
+    from renyi.api.running import execute_in
+    from renyi.study.cases import list_cases
+    from renyi.study.homophony import estimate_cases
     from renyi.study.lexicons import gather_lexicons
 
     requests, settings = understand(sources, settings)
-    cases, store = list_cases(gather_lexicons(requests, settings), settings), open_store(out)
-    with hire(execution, ray_by_default=True) as crew:
-        return execute(estimate_cases(cases, crew), crew, store)
+    cases = list_cases(gather_lexicons(requests, settings), settings)
+    return execute_in(out, lambda crew: estimate_cases(cases, crew), execution, ray_by_default=True).result
 
 
 def inspect(
@@ -75,11 +68,9 @@ def replicate(
     folder: Address, *, settings: ReplicateSettings = ReplicateSettings(), execution: Execution = Execution()
 ) -> pd.DataFrame:
     """The paper's Table 1, recomputed from the authors' checkpoints, with the published figures beside ours."""
-    from renyi.runtime.crew import hire
-    from renyi.runtime.scheduler import execute
+    from renyi.api.running import execute_unstored
     from renyi.study.replication import find_checkpoints, replicate
 
     with local(folder) as path:
         checkpoints = find_checkpoints(path)
-    with hire(execution) as crew:
-        return execute(replicate(checkpoints, settings, crew), crew)
+    return execute_unstored(lambda crew: replicate(checkpoints, settings, crew), execution)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from renyi.errors import RenyiError
 from renyi.lexicon.reading import Origin
 from renyi.runtime.settings import Execution
-from renyi.runtime.store import Address, find_store, open_store
+from renyi.runtime.store import Address, find_store
 from renyi.vocab.settings import NeighbourSettings, VocabSettings
 
 if TYPE_CHECKING:
@@ -25,9 +25,7 @@ def study_vocabulary(
     execution: Execution = Execution(),
 ) -> VocabResults:
     """What a smaller vocabulary does to text classifiers and their vectors. It is stored in `out`, with its report."""
-    from renyi.runtime.crew import hire
-    from renyi.runtime.runs import publish
-    from renyi.runtime.scheduler import execute
+    from renyi.api.running import execute_in
     from renyi.vocab.corpus import Corpus
     from renyi.vocab.reading import read_corpus
     from renyi.vocab.results import VocabResults
@@ -38,15 +36,10 @@ def study_vocabulary(
         raise RenyiError("The classifiers train on CPUs. Leave out --device cuda.")
     training, testing = read_corpus(corpus, test, settings)
     numbered = Corpus.of(training, testing, tokenised=settings.tokenised)
-    targets, store = choose_targets(numbered, settings), open_store(out)
-    with hire(execution.model_copy(update={"device": "cpu"}), ray_by_default=True) as crew:
-        models = execute(train_all(numbered, targets, settings), crew, store)
-    inputs = {training.name: {"sha256": numbered.asset.sha256}}
-    description = {"study": VocabResults.STUDY, "settings": settings.model_dump(), "inputs": inputs}
-    stored = publish(store, study_files(training.name, numbered, models, settings.seed), description, crew.hardware)
-    results = VocabResults.read(stored)
-    stored.add(results.report(words=True))
-    return results
+    targets, on_cpus = choose_targets(numbered, settings), execution.model_copy(update={"device": "cpu"})
+    done = execute_in(out, lambda _: train_all(numbered, targets, settings), on_cpus, ray_by_default=True)
+    files = study_files(training.name, numbered, done.result, settings.seed)
+    return done.publish_study(VocabResults, files, settings, {training.name: numbered.asset.sha256})
 
 
 def neighbours(folder: Address, word: str, *, settings: NeighbourSettings = NeighbourSettings()) -> pd.DataFrame:

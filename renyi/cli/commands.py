@@ -39,6 +39,10 @@ LexiconName = Annotated[
     str, Parameter(help="A lexicon's file or folder, or a built-in lexicon such as `english-full`.")
 ]
 ModelPath = Annotated[str, Parameter(help="A file from `train` or `run`, or one of the authors' `model.tch`.")]
+OwnFamily = Annotated[
+    str | None,
+    Parameter(name="--model", help="The class that fitted MODEL, as `package.module:Class`, if it is your own."),
+]
 DryRun = Annotated[bool, Parameter(help="Estimate the prefixes and the time from a pilot, and stop.")]
 Stored = Annotated[str, Parameter(help="The `--out` of a finished `run` or `vocab`: a folder, or an s3:// address.")]
 TablePath = Annotated[str | None, Parameter(help="A Parquet file to write, in place of printing the table.")]
@@ -107,6 +111,7 @@ def entropy(
     model: ModelPath,
     /,
     *,
+    family: OwnFamily = None,
     out: Annotated[
         str | None, Parameter(help="A folder or s3:// address in which to store and resume the work.")
     ] = None,
@@ -117,10 +122,10 @@ def entropy(
 ) -> None:
     """Give a model's Rényi and Shannon entropies."""
     if dry_run:
-        estimate = vars(api.estimate_entropy(model, out=out, settings=settings, execution=execution))
+        estimate = vars(api.estimate_entropy(model, family=family, out=out, settings=settings, execution=execution))
         print(to_json(estimate) if as_json else text.describe_estimates([estimate]))
         return
-    result = api.entropy(model, out=out, settings=settings, execution=execution)
+    result = api.entropy(model, family=family, out=out, settings=settings, execution=execution)
     print(to_json(result.figures()) if as_json else text.describe_entropy(result))
 
 
@@ -129,13 +134,14 @@ def null(
     model: ModelPath,
     /,
     *,
+    family: OwnFamily = None,
     settings: Annotated[NullSettings, FLAT],
     out: Annotated[str | None, Parameter(help="A Parquet file to write, with a row for each lexicon.")] = None,
     execution: Where = Execution(),
     as_json: AsJson = False,
 ) -> None:
     """Draw lexicons from a model, and count the homophones in each."""
-    figures = api.null(model, settings=settings, out=out, execution=execution).attrs
+    figures = api.null(model, family=family, settings=settings, out=out, execution=execution).attrs
     print(to_json(figures) if as_json else text.describe_null(figures))
 
 
@@ -144,6 +150,7 @@ def score(
     model: ModelPath,
     /,
     *pronunciation: Annotated[str, Parameter(help='Phones separated by spaces, in quotes: "K AE T".')],
+    family: OwnFamily = None,
     file: Annotated[str | None, Parameter(help="A table with a `pronunciation` column, to score instead.")] = None,
     out: TablePath = None,
     settings: Annotated[Decoding, FLAT] = Decoding(),
@@ -152,7 +159,9 @@ def score(
 ) -> None:
     """Give the surprisal of some words."""
     _show_words(
-        api.score(model, pronunciation, file=file, out=out, settings=settings, execution=execution), out, as_json
+        api.score(model, pronunciation, family=family, file=file, out=out, settings=settings, execution=execution),
+        out,
+        as_json,
     )
 
 
@@ -161,6 +170,7 @@ def sample(
     model: ModelPath,
     /,
     *,
+    family: OwnFamily = None,
     not_in: Annotated[str | None, Parameter(help="A lexicon. Give only words that it lacks, each once.")] = None,
     settings: Annotated[SampleSettings, FLAT] = SampleSettings(),
     out: TablePath = None,
@@ -168,7 +178,9 @@ def sample(
     as_json: AsJson = False,
 ) -> None:
     """Draw pseudowords from a model."""
-    _show_words(api.sample(model, not_in=not_in, out=out, settings=settings, execution=execution), out, as_json)
+    _show_words(
+        api.sample(model, family=family, not_in=not_in, out=out, settings=settings, execution=execution), out, as_json
+    )
 
 
 @app.command(sort_key=7)
@@ -176,13 +188,14 @@ def words(
     model: ModelPath,
     /,
     *,
+    family: OwnFamily = None,
     settings: Annotated[WordsSettings, FLAT] = WordsSettings(),
     out: TablePath = None,
     execution: Where = Execution(),
     as_json: AsJson = False,
 ) -> None:
     """List every word of probability at least δ, the likeliest first."""
-    _show_words(api.words(model, out=out, settings=settings, execution=execution), out, as_json)
+    _show_words(api.words(model, family=family, out=out, settings=settings, execution=execution), out, as_json)
 
 
 @app.command(sort_key=8)
@@ -240,6 +253,20 @@ def neighbours(
     """Give a word's nearest words, from a stored vocabulary study."""
     near = api.neighbours(folder, word, settings=settings).to_dict("records")
     print(to_json(near) if as_json else text.list_neighbours(near))
+
+
+@app.command(sort_key=13)
+def check_model(
+    family: Annotated[str, Parameter(help="A class of your own, as `package.module:Class`.")],
+    lexicon: LexiconName = DEFAULT_LEXICON,
+    /,
+    *,
+    settings: Annotated[Reading, FLAT] = Reading(),
+    as_json: AsJson = False,
+) -> None:
+    """Check that a class of your own obeys the laws of a model."""
+    laws = api.check_model(family, lexicon, settings=settings)
+    print(to_json({"laws": laws}) if as_json else "\n".join(f"It holds that {law}." for law in laws))
 
 
 def _show_study(results: Any, out: str, as_json: bool) -> None:

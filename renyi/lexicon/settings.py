@@ -5,9 +5,10 @@ from typing import Literal
 
 from renyi.settings import Settings
 
+# In the order in which they are tried: those with a signature, then a table's header, then bare word lists.
 FormatName = Literal[
-    "table", "celex", "webcelex", "extracted", "cmudict", "wikipron", "mfa", "kaldi", "ipa-dict", "lexique", "cldf",
-    "wiktextract", "uci",
+    "celex", "cldf", "wiktextract", "webcelex", "lexique", "extracted", "table", "cmudict", "ipa-dict", "uci",
+    "wikipron", "kaldi", "mfa",
 ]  # fmt: skip
 
 

@@ -10,7 +10,7 @@ from renyi.errors import RenyiError
 from renyi.lexicon.files import read_bytes
 from renyi.models.file import ModelFile, damaged_model
 from renyi.models.lstm.network import Network
-from renyi.models.ngram.model import BEFORE_WORD, ngram_file
+from renyi.models.ngram.counting import BEFORE_WORD, ngram_file
 from renyi.models.pickles import ForbiddenGlobalError, ListedUnpickler, read_torch_file
 
 # Their symbols are padding, start, end, then the phones. Ours are end, then the phones.

@@ -31,7 +31,7 @@ class ModelFile:
             "options": self.options,
             "sha256": self._checksum(),
         }
-        tensors = {name: np.ascontiguousarray(tensor) for name, tensor in self.tensors.items()}
+        tensors = {name: np.asarray(tensor, order="C") for name, tensor in self.tensors.items()}
         # One key, because safetensors writes several in random order and the bytes identify the model.
         return safetensors.numpy.save(tensors, {_METADATA_KEY: json.dumps(description)})
 
@@ -47,7 +47,7 @@ class ModelFile:
                 )
             phones = tuple(description["phones"])
             file = cls(description["kind"], phones, description["options"], safetensors.numpy.load(data))
-            if file._checksum() != description["sha256"]:
+            if not isinstance(file.kind, str) or file._checksum() != description["sha256"]:
                 raise ValueError("the checksum differs")
         except (ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
             raise damaged_model(name) from error

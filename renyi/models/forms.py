@@ -1,6 +1,6 @@
 """Forms as the symbols that models read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -44,6 +44,10 @@ class Forms:
 
     def __len__(self) -> int:
         return len(self.lengths)
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        """Each form's symbols, without its end."""
+        return (self.symbols[start : start + length] for start, length in zip(self.starts, self.lengths, strict=True))
 
     @cached_property
     def starts(self) -> np.ndarray:

@@ -1,18 +1,21 @@
 """The models' sizes and training recipes."""
 
-from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, PlainSerializer
 
+from renyi.models.registry import FAMILIES, is_address, name_of
 from renyi.settings import Settings
 
-ModelKind = Literal["lstm", "ngram", "kneser-ney"]
+
+def _check_family(family: str | type) -> str | type:
+    if isinstance(family, str) and family not in FAMILIES and not is_address(family):
+        raise ValueError(f"it should be one of {', '.join(FAMILIES)}, or a class of your own as package.module:Class")
+    return family
 
 
-def best_model(kinds: Iterable[ModelKind]) -> ModelKind:
-    """By held-out cross-entropy, as it usually falls."""
-    return min(kinds, key=["lstm", "kneser-ney", "ngram"].index)
+FamilyName = Annotated[str | type, AfterValidator(_check_family), PlainSerializer(name_of, when_used="json")]
+"""A built-in family's name, a class's address, or the class itself."""
 
 
 class NgramSettings(Settings):
@@ -41,3 +44,9 @@ class LstmSettings(Settings):
     """Training steps, unless the dev set stops them early."""
     patience: int | None = Field(None, ge=1)
     """Training stops after this many checks in a row find the dev set worse. The paper has 5."""
+
+
+class FitSettings(LstmSettings, NgramSettings):
+    protocol: Literal["default", "paper"] = "default"
+    """`paper` follows the published procedure: training on distinct forms, δ = 1e-8, 1,000 null lexicons, and
+    rejection when either tail is under 0.005."""

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from renyi.report.page import BLUE, GREEN, GREY, INK, ORANGE, RED, log_axis
+from renyi.report.page import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, log_axis
 from renyi.report.text import printable
 
 _MODEL_COLOURS = {"lstm": BLUE, "ngram": ORANGE, "kneser-ney": GREEN}
@@ -53,7 +53,7 @@ def null(pairs: int, draws: pd.DataFrame, axes: Axes) -> None:
         least, most = own.pairs.min(), own.pairs.max()
         width = -(-(most - least + 1) // 25)
         shares, edges = np.histogram(own.pairs, np.arange(least, most + width + 1, width) - 0.5, density=True)
-        axes.stairs(shares, edges, fill=True, color=_MODEL_COLOURS[model], alpha=0.7, label=model)
+        axes.stairs(shares, edges, fill=True, color=_colour(model), alpha=0.7, label=_short(model))
     axes.axvline(pairs, color=RED, linewidth=2, label="real lexicon")
     axes.set(xlabel="Homophone pairs", ylabel="Lexicons drawn", yticks=[])
     axes.xaxis.set(major_locator=MaxNLocator(5, integer=True, min_n_ticks=1), major_formatter="{x:,.0f}")
@@ -81,14 +81,14 @@ def gap(rows: pd.DataFrame, axes: Axes) -> None:
     axes.vlines(places, rows.train_bits, rows.test_bits, GREY)
     axes.plot(places, rows.train_bits, "o", color=GREY, markersize=6, label="training words")
     axes.plot(places, rows.test_bits, "D", color=RED, markersize=5, label="test words")
-    axes.set_xticks(places, rows.model)
+    axes.set_xticks(places, map(_short, rows.model))
     axes.set(xlim=(-0.7, len(rows) - 0.3), ylabel="Bits per word")
 
 
 def spectrum(entropies: pd.DataFrame, rows: pd.DataFrame, axes: Axes) -> None:
     for row in rows.itertuples():
         own = entropies[entropies.model == row.model]
-        axes.plot([1, *own.order], [row.shannon, *own.entropy], "o-", color=_MODEL_COLOURS[row.model], label=row.model)
+        axes.plot([1, *own.order], [row.shannon, *own.entropy], "o-", color=_colour(row.model), label=_short(row.model))
     if row.pairs:
         axes.plot([2], [row.sample_entropy], "D", color=RED, label="real lexicon")
     # An overfit n-gram's Shannon entropy would flatten all the rest.
@@ -106,6 +106,15 @@ def homophones_by(curve: pd.DataFrame, label: str, axes: Axes) -> None:
         log_axis(axes.xaxis)
     else:
         axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
+
+
+def _colour(model: str) -> str:
+    return _MODEL_COLOURS.get(model, PINK)
+
+
+def _short(model: str) -> str:
+    """A user's own goes by the name of its class."""
+    return model.replace(":", ".").rpartition(".")[2].lstrip("_")
 
 
 def _name_rows(axes: Axes, rows: pd.DataFrame) -> None:

@@ -1,11 +1,11 @@
 """A finished homophony study, as DataFrames and as a report."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import pandas as pd
 
-from renyi.models.settings import best_model
+from renyi.models.registry import best_model
 from renyi.report import figures, questions, table_one, verdicts
 from renyi.report.exports import to_csv, to_latex
 from renyi.report.page import Page, render_template
@@ -13,31 +13,36 @@ from renyi.runtime.runs import Files, Run
 from renyi.study.lexicons import file_name
 
 _WORDLESS_TABLES = ("summary", "null", "ladder", "refits", "curves", "spectrum", "questions")
-_TABLES = (*_WORDLESS_TABLES, "forms", "entries")
+_OPTIONAL_TABLES = ("questions", "forms")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Results:
-    """docs/outputs.md gives each table's columns. `questions` and `forms` are empty if they were not asked for."""
+    """Each stored table is an attribute, such as `summary`. docs/outputs.md gives their columns.
 
-    STUDY: ClassVar = "homophony"
+    `questions` and `forms` are empty if they were not asked for.
+    """
+
+    STUDY: ClassVar[str] = "homophony"
     WITHOUT_WORDS: ClassVar = tuple(f"{name}.parquet" for name in _WORDLESS_TABLES)
 
     manifest: dict[str, Any]
     audits: list[dict[str, Any]]
-    summary: pd.DataFrame
-    null: pd.DataFrame
-    ladder: pd.DataFrame
-    refits: pd.DataFrame
-    curves: pd.DataFrame
-    spectrum: pd.DataFrame
-    entries: pd.DataFrame
-    questions: pd.DataFrame = field(default_factory=pd.DataFrame)
-    forms: pd.DataFrame = field(default_factory=pd.DataFrame)
+    tables: dict[str, pd.DataFrame]
 
     @classmethod
     def read(cls, run: Run) -> Self:
-        return cls(run.manifest, run.json("audit.json")["lexicons"], **run.tables(_TABLES))
+        stored = run.tables(name.removesuffix(".parquet") for name in run.manifest["files"])
+        absent = {name: pd.DataFrame() for name in _OPTIONAL_TABLES}
+        return cls(run.manifest, run.json("audit.json")["lexicons"], absent | stored)
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        if name not in vars(self).get("tables", ()):
+            raise AttributeError(f"These results have no table {name!r}.")
+        return self.tables[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.tables]
 
     def report(self, *, words: bool) -> Files:
         """The page, its figures and its table. Without `words`, none of them holds a word or a form."""
@@ -59,4 +64,5 @@ class Results:
     def _context(self) -> dict[str, Any]:
         helpers = {"draw": figures, "table_one": table_one, "verdicts": verdicts, "answers": questions}
         main = self.summary[self.summary.model == best_model(self.summary.model)]
-        return helpers | vars(self) | {"file_name": file_name, "main": main, "settings": self.manifest["settings"]}
+        stored = self.tables | {"manifest": self.manifest, "audits": self.audits, "settings": self.manifest["settings"]}
+        return helpers | stored | {"file_name": file_name, "main": main}

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from renyi.runtime.sharing import Share
-    from renyi.study.entropy import Entropy
+    from renyi.study.steps.entropy import Entropy
 
 
 def printable(text: str) -> str:

@@ -1,19 +1,23 @@
 """A crew of Ray actors, which grows with the work that waits and shrinks when there is none."""
 
 import os
+import platform
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import ray
 import torch
+from ray import cloudpickle
 from ray.exceptions import RayError, RayTaskError, RuntimeEnvSetupError
 
 from renyi.errors import RenyiError
+from renyi.runtime.code import Code, read_early
 from renyi.runtime.settings import Execution
-from renyi.runtime.shard import Arrays, Asset, Shard
+from renyi.runtime.shard import Arrays, Shard
 from renyi.runtime.worker import Worker
 
 IDLE_SECONDS = 60
@@ -25,17 +29,25 @@ _STARTING = object()  # the ticket of an actor's first call
 
 
 class _Actor:
-    def __init__(self, environment: dict[str, str]) -> None:
+    def __init__(self, environment: dict[str, str], import_path: list[str]) -> None:
         os.environ.update(environment)
+        sys.path += [folder for folder in import_path if folder not in sys.path]
+        read_early("renyi")
         os.chdir("/")  # a node on the same disk may replace a job's folder, and numba cannot compile in a deleted one
         # An actor can see a GPU that it was not given, or be given one that torch cannot use.
         on_gpu = bool(ray.get_gpu_ids()) and torch.cuda.is_available()
         self._worker = Worker(torch.device("cuda" if on_gpu else "cpu"))
         self._note = ""
 
-    def run(self, function: Callable[..., Arrays], asset: Asset | None, arguments: tuple[Any, ...]) -> Arrays:
-        self._note = ""
-        return self._worker.run(function, asset, arguments, lambda note: setattr(self, "_note", note))
+    def run(self, code: Code, pickled_work: bytes, assets: list[ray.ObjectRef]) -> Arrays:
+        """The work and its asset come packed, since unpacking them already needs the driver's code."""
+        if differing := code.differences():
+            raise RenyiError(
+                f"The worker on {platform.node()} is refused: its {', '.join(differing)} is missing, or differs from "
+                "the driver's. Submit a job with --working-dir, which gives every node the same code."
+            )
+        self._note, asset = "", ray.get(assets[0]) if assets else None
+        return self._worker.run(cloudpickle.loads(pickled_work), asset, lambda note: setattr(self, "_note", note))
 
     def note(self) -> str:
         return self._note
@@ -49,6 +61,8 @@ class Actors:
 
     def __init__(self, execution: Execution, environment: dict[str, str], *, private: bool) -> None:
         self._execution, self._environment, self._private = execution, environment, private
+        # On this machine, an actor finds a user's model wherever the driver does.
+        self._import_path = [str(Path(folder).resolve()) for folder in sys.path] if private else []
         self.hardware: list[str] = []
         self._idle: list[tuple[Any, float]] = []  # each actor and since when, the newest last
         self._calls: dict[Any, tuple[Any, Any]] = {}  # a call's reference → its actor and its ticket
@@ -75,8 +89,8 @@ class Actors:
     def submit(self, ticket: Any, shard: Shard) -> None:
         if shard.asset and shard.asset.sha256 not in self._assets:
             self._assets[shard.asset.sha256] = ray.put(shard.asset)
-        (actor, _), asset = self._idle.pop(), shard.asset and self._assets[shard.asset.sha256]
-        self._calls[actor.run.remote(shard.function, asset, shard.arguments)] = actor, ticket
+        (actor, _), assets = self._idle.pop(), [self._assets[shard.asset.sha256]] if shard.asset else []
+        self._calls[actor.run.remote(shard.code, cloudpickle.dumps(shard.work), assets)] = actor, ticket
 
     def collect(self, report: Callable[[Any, str], None], backlog: int) -> list[tuple[Any, Arrays | None]]:
         self._resize(backlog)
@@ -123,7 +137,7 @@ class Actors:
 
     def _start_actors(self, count: int) -> None:
         for _ in range(count):
-            actor: Any = self._class.remote(self._environment)
+            actor: Any = self._class.remote(self._environment, self._import_path)
             self._calls[actor.hardware.remote()] = actor, _STARTING
 
     def _resize(self, backlog: int) -> None:

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from unittest.mock import patch
 
@@ -36,12 +36,17 @@ def cluster_is_given() -> bool:
     return connected or bool(os.environ.get("RAY_ADDRESS"))
 
 
+def ray_constant(name: str, value: bool) -> AbstractContextManager[object]:
+    """Our only use of Ray's private names. Ray reads these from the environment on import, which may be past."""
+    return patch(f"ray._private.ray_constants.{name}", value)
+
+
 @contextmanager
 def connect(cpus: int | None, gpus: int) -> Iterator[dict[str, str]]:
     """Connects to Ray, and yields the variables that its actors should set for themselves."""
     joining = cluster_is_given()
     # Ray would answer a plain SIGTERM with a native stack trace.
-    quiet = patch("ray._private.ray_constants.RAY_DISABLE_FAILURE_SIGNAL_HANDLER", True)
+    quiet = ray_constant("RAY_DISABLE_FAILURE_SIGNAL_HANDLER", True)
     with quiet, _join() if joining else _start_private(cpus, gpus):
         yield {} if joining else {"HOME": str(Path.home())}
 
@@ -68,7 +73,7 @@ def _start_private(cpus: int | None, gpus: int) -> Iterator[None]:
         short = "/tmp" if os.access("/tmp", os.W_OK) else None
         scratch = cleanup.enter_context(tempfile.TemporaryDirectory("", "renyi", short, ignore_cleanup_errors=True))
         cleanup.enter_context(patch.dict(os.environ, PRIVATE_ENVIRONMENT))
-        cleanup.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))  # read on import
+        cleanup.enter_context(ray_constant("ENABLE_RAY_CLUSTER", False))
         # Ray asks cloud metadata addresses where it is running, unless this file is in its HOME.
         Path(scratch, "ray_bootstrap_config.yaml").write_text("{}")
         cleanup.callback(_shut_down, scratch)

@@ -9,8 +9,9 @@ import torch
 
 from renyi.errors import RenyiError
 from renyi.runtime.cluster import cluster_is_given, connect
+from renyi.runtime.code import read_early
 from renyi.runtime.settings import Execution
-from renyi.runtime.shard import Arrays, Shard, code_version
+from renyi.runtime.shard import Arrays, Shard
 from renyi.runtime.worker import Worker
 
 
@@ -52,13 +53,14 @@ class InProcess:
 
     def collect(self, report: Callable[[Any, str], None], backlog: int) -> list[tuple[Any, Arrays | None]]:
         ticket, shard = self._submitted.pop()
-        result = self._worker.run(shard.function, shard.asset, shard.arguments, lambda note: report(ticket, note))
+        result = self._worker.run(shard.work, shard.asset, lambda note: report(ticket, note))
         return [(ticket, result)]
 
 
 @contextmanager
 def hire(execution: Execution, *, ray_by_default: bool = False) -> Iterator[Crew]:
     """Ray actors, or this process."""
+    read_early("renyi")  # nodes that share a disk unpack a job's code again when it connects
     workers, device = execution.workers, execution.device
     joining = workers != 0 and cluster_is_given()
     gpus = torch.cuda.device_count() if device != "cpu" and torch.cuda.is_available() else 0
@@ -69,10 +71,8 @@ def hire(execution: Execution, *, ray_by_default: bool = False) -> Iterator[Crew
         return
     if find_spec("ray") is None:
         raise RenyiError("Ray is not installed. Install it, or work in this process with --workers 0.")
-    # Nodes that share a disk unpack a job's code again when it connects, so the source is read before that.
     from renyi.runtime.actors import Actors
 
-    code_version()
     with connect(workers, gpus) as environment:
         crew = Actors(execution, environment, private=not joining)
         try:

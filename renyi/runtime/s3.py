@@ -79,7 +79,7 @@ class Bucket:
         if not credentials.token:
             return Expiry(asked, "")
         cure = "For longer, sign with an IAM user's key."
-        if (end := getattr(credentials, "_expiry_time", None)) is None:
+        if (end := end_of(credentials)) is None:
             return Expiry(asked, f"They stop sooner if the temporary credentials that signed them do. {cure}")
         if end < asked:
             return Expiry(end.astimezone(UTC), f"That is when the temporary credentials that signed them end. {cure}")
@@ -136,6 +136,11 @@ class Bucket:
         if _is_outage(error) and self._has_answered:
             return f"S3 has stopped answering ({error}). Finished shards are kept: run the command again to resume."
         return f"{error}. Check the address, the network and AWS_ENDPOINT_URL."
+
+
+def end_of(credentials: object) -> datetime | None:
+    """When temporary credentials expire, where botocore knows. It has no public name for that."""
+    return getattr(credentials, "_expiry_time", None)
 
 
 def _is_outage(error: Exception) -> bool:

@@ -4,27 +4,29 @@ import heapq
 import itertools
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import safetensors.numpy
 from rich.progress import TaskID
 
 from renyi.errors import RenyiError
 from renyi.runtime.crew import Crew
+from renyi.runtime.plans import Plan, Stage
 from renyi.runtime.progress import Progress
-from renyi.runtime.shard import Arrays, Plan, Shard, Stage
-from renyi.runtime.store import Store, side_by_side
+from renyi.runtime.shard import Arrays, Shard
+from renyi.runtime.shelf import Key, Shelf
 from renyi.runtime.worker import one_thread
 
 _MAX_ATTEMPTS = 5
 
 
-def execute[T](plan: Plan[T], crew: Crew, store: Store | None = None) -> T:
+def execute[T](plan: Plan[T], crew: Crew, shelf: Shelf | None = None) -> T:
     with one_thread(), Progress() as progress:
-        return _Scheduler(crew, store, progress).run(plan)
+        result = _Scheduler(crew, shelf, progress).run(plan)
+        for reason, count in shelf.passed_over.items() if shelf else ():
+            progress.say(f"Passed over {count:,} stored shard(s), because {reason}.")
+        return result
 
 
 class _Join:
@@ -43,14 +45,13 @@ class _Ticket:
     shard: Shard = field(compare=False)
     join: _Join = field(compare=False)
     index: int = field(compare=False)
-    name: str = field(compare=False)
+    key: Key | None = field(compare=False)
     attempts: int = field(default=0, compare=False)
 
 
 class _Scheduler:
-    def __init__(self, crew: Crew, store: Store | None, progress: Progress) -> None:
-        self._crew, self._store, self._progress = crew, store, progress
-        self._stored = set(store.names("shards")) if store else set()
+    def __init__(self, crew: Crew, shelf: Shelf | None, progress: Progress) -> None:
+        self._crew, self._shelf, self._progress = crew, shelf, progress
         self._waiting: list[_Ticket] = []
         self._finished: deque[tuple[_Ticket, Arrays]] = deque()
         self._numbers = itertools.count()
@@ -70,7 +71,8 @@ class _Scheduler:
             ended = self._crew.collect(self._report, len(self._waiting))
             # A worker gets its next shard only once its last is stored, so a killed driver loses one for each.
             done = [(ticket, result) for ticket, result in ended if result is not None]
-            side_by_side(self._save, done)
+            if self._shelf:
+                self._shelf.put([(ticket.key, result) for ticket, result in done if ticket.key])
             self._finished += done
             for ticket in (ticket for ticket, result in ended if result is None):
                 self._retry(ticket)
@@ -92,17 +94,23 @@ class _Scheduler:
                 self._resume(part, None, partial(self._deliver, join, index))
 
     def _enqueue(self, stage: Stage, join: _Join) -> None:
-        tickets = [
-            _Ticket((len(stage.shards), next(self._numbers)), shard, join, index, self._name(shard))
-            for index, shard in enumerate(stage.shards)
-        ]
-        names = [ticket.name for ticket in tickets if ticket.name in self._stored]
-        stored = dict(zip(names, side_by_side(self._load, names), strict=True))
-        for ticket in tickets:
-            if (result := stored.get(ticket.name)) is None:
-                heapq.heappush(self._waiting, ticket)
+        keys = [self._shelf.key(shard) if self._shelf else None for shard in stage.shards]
+        stored = self._take_stored([key for key in keys if key])
+        for index, (shard, key) in enumerate(zip(stage.shards, keys, strict=True)):
+            ticket = _Ticket((len(stage.shards), next(self._numbers)), shard, join, index, key)
+            if key and key in stored:
+                self._finished.append((ticket, stored[key]))
             else:
-                self._finished.append((ticket, result))
+                heapq.heappush(self._waiting, ticket)
+
+    def _take_stored(self, keys: list[Key]) -> dict[Key, Arrays]:
+        """A reason for passing shards over is told at once, so that a long job can be stopped."""
+        if not self._shelf:
+            return {}
+        told, stored = set(self._shelf.passed_over), self._shelf.take(keys)
+        for reason in self._shelf.passed_over.keys() - told:
+            self._progress.say(f"Some stored shards will be done again, because {reason}.")
+        return stored
 
     def _deliver(self, join: _Join, index: int, result: Any) -> None:
         join.results[index] = result
@@ -111,20 +119,6 @@ class _Scheduler:
             self._progress.update(join.bar, advance=1) if join.missing else self._progress.end(join.bar)
         if not join.missing:
             self._resume(join.plan, join.results, join.on_return)
-
-    def _name(self, shard: Shard) -> str:
-        return f"shards/{shard.key(self._crew.device_type)}" if self._store else ""
-
-    def _load(self, name: str) -> Arrays | None:
-        with suppress(safetensors.SafetensorError):  # cut short by a power failure: compute it again
-            return safetensors.numpy.load((self._store and self._store.read(name)) or b"")
-        return None
-
-    def _save(self, finished: tuple[_Ticket, Arrays]) -> None:
-        if self._store:
-            ticket, result = finished
-            self._store.write(ticket.name, safetensors.numpy.save(result))
-            self._stored.add(ticket.name)
 
     def _retry(self, ticket: _Ticket) -> None:
         ticket.attempts += 1

@@ -1,26 +1,28 @@
-"""Units of work, and the plans that are made of them."""
+"""Units of work."""
 
 import dataclasses
 import hashlib
-from collections.abc import Callable, Generator, Sequence
+import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pydantic
 import torch
 
+from renyi.runtime.code import Code
+
 type Arrays = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
-class Asset:
+class Asset[A]:
     """Something large that many shards need, such as a model. A worker loads it once."""
 
     data: bytes
-    load: Callable[[bytes, torch.device], Any]
+    load: Callable[[bytes, torch.device], A]
 
     @cached_property
     def sha256(self) -> str:
@@ -28,70 +30,67 @@ class Asset:
 
 
 @dataclass(frozen=True)
-class Context:
+class Context[A]:
     """What a worker gives to a shard."""
 
     device: torch.device
-    asset: Any
+    asset: A
     memory_share: float
     """The share of its usual memory that the shard should use. It falls when memory has run out."""
     report: Callable[[str], None]
     """Shows a short note of progress."""
 
 
+type Work[A] = Callable[[Context[A]], Arrays]
+"""A function, or a `partial` of one. Its result must depend on the asset and its arguments alone."""
+
+
 @dataclass(frozen=True)
 class Shard:
-    """The call `function(context, *arguments)`. Its result must depend on the asset and arguments alone."""
+    work: Work[Any]
+    asset: Asset[Any] | None = None
 
-    function: Callable[..., Arrays]
-    asset: Asset | None
-    arguments: tuple[Any, ...] = ()
+    @cached_property
+    def inputs_sha256(self) -> str:
+        """A hash of the function's name, its arguments and the asset."""
+        described = _plain((self.work, self.asset and self.asset.sha256), [])
+        return hashlib.sha256(repr(described).encode()).hexdigest()
 
-    def key(self, device_type: str) -> str:
-        """A hash of all that the result depends on."""
-        name = f"{self.function.__module__}.{self.function.__qualname__}"
-        parts = (code_version(), device_type, name, self.asset and self.asset.sha256, self.arguments)
-        return hashlib.sha256(repr(_plain(parts)).encode()).hexdigest()[:40]
+    @cached_property
+    def code(self) -> Code:
+        """What the function, the classes of its arguments and the asset's loader can run."""
+        found: list[Callable[..., object]] = []
+        _plain((self.work, self.asset and self.asset.load), found)
+        return Code.reached_from(found)
 
-
-@dataclass(frozen=True)
-class Stage:
-    label: str
-    shards: Sequence[Shard]
-
-
-type Plan[T] = Generator[Any, list[Any], T]
-"""A computation, written as a generator.
-
-It yields a `Stage` and gets back its shards' results, in order. Or it yields a list of plans, which then share
-the workers, and gets back what they return.
-"""
+    @property
+    def function_name(self) -> str:
+        return _name(self.work.func if isinstance(self.work, partial) else self.work)
 
 
-def nothing[T](result: T) -> Plan[T]:
-    """A plan with no work, to stand for a part that was not asked for."""
-    yield []
-    return result
-
-
-def _plain(value: Any) -> Any:
-    """The same value in a form whose `repr` is complete and stable."""
-    if isinstance(value, np.ndarray):
-        return value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
-    if dataclasses.is_dataclass(value):
-        return [_plain(getattr(value, field.name)) for field in dataclasses.fields(value)]
-    if isinstance(value, tuple | list):
-        return [_plain(item) for item in value]
-    if isinstance(value, pydantic.BaseModel):
-        return value.model_dump_json()
+def _plain(value: object, definitions: list[Callable[..., object]]) -> object:
+    """The same value in a form whose `repr` is complete and stable. Its functions and classes join `definitions`."""
     if value is None or isinstance(value, str | int | float | torch.dtype):
         return value
+    if isinstance(value, np.ndarray):
+        return value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
+    if isinstance(value, partial):
+        return _plain((value.func, value.args, sorted(value.keywords.items())), definitions)
+    if inspect.ismethod(value):
+        return _plain((value.__self__, value.__name__), definitions)
+    if inspect.isfunction(value) or inspect.isclass(value):
+        definitions.append(value)
+        return _name(value)
+    if type(value) in (tuple, list):
+        return [_plain(item, definitions) for item in value]  # type: ignore[attr-defined]
+    if isinstance(value, tuple):
+        return _plain((type(value), *value), definitions)
+    if dataclasses.is_dataclass(value):
+        return _plain((type(value), *(getattr(value, field.name) for field in dataclasses.fields(value))), definitions)
+    if isinstance(value, pydantic.BaseModel):
+        return _plain((type(value), value.model_dump_json()), definitions)
     raise TypeError(f"a shard cannot be keyed by a {type(value).__name__}")
 
 
-@cache
-def code_version() -> str:
-    digest = hashlib.sha256(f"{torch.__version__} {np.__version__}".encode())
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+def _name(definition: Callable[..., object]) -> str:
+    return f"{definition.__module__}.{definition.__qualname__}"

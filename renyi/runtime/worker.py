@@ -12,7 +12,7 @@ import torch
 from threadpoolctl import ThreadpoolController
 
 from renyi.errors import RenyiError
-from renyi.runtime.shard import Arrays, Asset, Context
+from renyi.runtime.shard import Arrays, Asset, Context, Work
 
 _ASSETS_HELD = 3
 _SMALLEST_MEMORY_SHARE = 2**-10
@@ -26,20 +26,14 @@ class Worker:
         # Once it has freed so large a block, glibc keeps a batch's memory for the next instead of mapping it again.
         np.empty(31 * 2**20, np.uint8)
 
-    def run(
-        self,
-        function: Callable[..., Arrays],
-        asset: Asset | None,
-        arguments: tuple[Any, ...],
-        report: Callable[[str], None],
-    ) -> Arrays:
+    def run[A](self, work: Work[A], asset: Asset[A] | None, report: Callable[[str], None]) -> Arrays:
         """A shard's result, with the `seconds` that it took."""
         with one_thread():
-            loaded = asset and self._load(asset)
+            loaded = self._load(asset)
             while self._memory_share >= _SMALLEST_MEMORY_SHARE:
                 started = time.perf_counter()
                 try:
-                    result = function(Context(self._device, loaded, self._memory_share, report), *arguments)
+                    result = work(Context(self._device, loaded, self._memory_share, report))
                     result["seconds"] = np.array(time.perf_counter() - started)
                     # In C order, which is how safetensors stores any array.
                     return {name: np.asarray(array, order="C") for name, array in result.items()}
@@ -52,7 +46,9 @@ class Worker:
             return torch.cuda.get_device_name(self._device)
         return f"CPU ({torch.backends.cpu.get_cpu_capability()})"
 
-    def _load(self, asset: Asset) -> Any:
+    def _load(self, asset: Asset[Any] | None) -> Any:
+        if asset is None:
+            return None
         loaded = self._assets.pop(asset.sha256, None) or asset.load(asset.data, self._device)
         self._assets[asset.sha256] = loaded
         if len(self._assets) > _ASSETS_HELD:

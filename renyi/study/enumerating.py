@@ -3,6 +3,7 @@
 import math
 import sys
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -15,11 +16,12 @@ from renyi.measure.entropy.rounding import EXACT, assign_tiers, measure_tiers
 from renyi.measure.tree.crown import CROWN_MASS, Crown, Subtrees
 from renyi.measure.tree.walk import Tier
 from renyi.models.forms import Forms
-from renyi.models.protocol import END, PRECISIONS
+from renyi.models.protocol import END, PRECISIONS, Model
 from renyi.runtime.crew import Crew
-from renyi.runtime.shard import Arrays, Context, Plan
+from renyi.runtime.plans import Plan
+from renyi.runtime.shard import Arrays, Context
 from renyi.study.settings import Accuracy
-from renyi.study.subject import Subject, batch_size
+from renyi.study.trained import TrainedModel, batch_size
 from renyi.study.words import gather_forms
 
 _PREFIXES_PER_SHARD = {"cpu": 2**19, "cuda": 2**24}
@@ -59,7 +61,7 @@ class _Pass:
 
 @dataclass
 class Enumeration:
-    subject: Subject
+    model: TrainedModel
     crown: Crown
     crew: Crew
     order: float = 2
@@ -92,8 +94,8 @@ class Enumeration:
                 f"{_MAX_LISTED_PREFIXES:.0e}. Raise --delta, or count the words with `renyi entropy`."
             )
         tiers = assign_tiers(self._coarse_tiers[:1], delta, done.forecast)
-        calls = [(part, delta, tiers) for part in self._divide(delta, done.forecast)]
-        results = yield from self.subject.map("listing words", _list, calls)
+        works = [partial(_list, subtrees=part, delta=delta, tiers=tiers) for part in self._divide(delta, done.forecast)]
+        results = yield from self.model.map("listing words", works)
         nodes = np.flatnonzero(self.crown.children[:, END] >= delta)
         results.append(_pack(self.crown.trie.spell(nodes), self.crown.children[nodes, END]))
         return gather_forms(results), np.concatenate([result["probabilities"] for result in results])
@@ -101,7 +103,7 @@ class Enumeration:
     def _start(self, delta: float) -> Plan[_Pass]:
         """The crown is the first pilot, or the whole answer for a large δ."""
         if delta < CROWN_MASS:
-            errors = (yield from self.subject.call("measuring rounding", _measure_rounding))["errors"].tolist()
+            errors = (yield from self.model.call("measuring rounding", _measure_rounding))["errors"].tolist()
             self._coarse_tiers = [
                 Tier(dtype, error=error) for dtype, error in zip(PRECISIONS[1:], errors, strict=False)
             ]
@@ -126,8 +128,8 @@ class Enumeration:
 
     def _sum_to(self, delta: float, forecast: Forecast) -> Plan[_Pass]:
         ladder, tiers = Ladder.down_to(delta, self.order, self.crown), assign_tiers(self._coarse_tiers, delta, forecast)
-        calls = [(part, ladder, tiers) for part in self._divide(delta, forecast)]
-        return self._add_up(ladder, (yield from self.subject.map(f"enumerating to δ = {delta:g}", _sum, calls)))
+        works = [partial(_sum, subtrees=part, ladder=ladder, tiers=tiers) for part in self._divide(delta, forecast)]
+        return self._add_up(ladder, (yield from self.model.map(f"enumerating to δ = {delta:g}", works)))
 
     def _add_up(self, ladder: Ladder, results: list[Arrays]) -> _Pass:
         sums = np.sum([sum_crown(self.crown, ladder, EXACT), *(result["sums"] for result in results)], axis=0)
@@ -158,7 +160,7 @@ class Enumeration:
     def _check_duration(self, done: _Pass, goal: float, max_hours: float) -> None:
         cost = self._forecast(done, goal)
         sentence = (
-            f"{self.subject.name}: δ = {goal:g} needs about {cost.prefixes:.1e} prefixes, "
+            f"{self.model.name}: δ = {goal:g} needs about {cost.prefixes:.1e} prefixes, "
             f"or {spoken(cost.seconds)} on {cost.workers} worker(s)."
         )
         if cost.seconds > 3600 * max_hours or done.forecast.delta <= SMALLEST_DELTA:
@@ -167,22 +169,22 @@ class Enumeration:
             print(sentence, file=sys.stderr)
 
 
-def likeliest_words(subject: Subject, delta: float, crew: Crew) -> Plan[tuple[Forms, np.ndarray]]:
+def likeliest_words(model: TrainedModel, delta: float, crew: Crew) -> Plan[tuple[Forms, np.ndarray]]:
     """Wδ and its surprisals in bits, the likeliest word first."""
-    forms, probabilities = yield from Enumeration(subject, (yield from subject.crown()), crew).words(delta)
+    forms, probabilities = yield from Enumeration(model, (yield from model.crown()), crew).words(delta)
     order = np.argsort(-probabilities, kind="stable")
     return forms.take(order), np.log2(1 / probabilities[order])
 
 
-def _measure_rounding(context: Context) -> Arrays:
+def _measure_rounding(context: Context[Model]) -> Arrays:
     return {"errors": np.array([tier.error for tier in measure_tiers(context.asset, batch_size=batch_size(context))])}
 
 
-def _sum(context: Context, subtrees: Subtrees, ladder: Ladder, tiers: list[Tier]) -> Arrays:
+def _sum(context: Context[Model], subtrees: Subtrees, ladder: Ladder, tiers: list[Tier]) -> Arrays:
     return {"sums": sum_subtrees(context.asset, subtrees, ladder, tiers, batch_size=batch_size(context))}
 
 
-def _list(context: Context, subtrees: Subtrees, delta: float, tiers: list[Tier]) -> Arrays:
+def _list(context: Context[Model], subtrees: Subtrees, delta: float, tiers: list[Tier]) -> Arrays:
     return _pack(*list_words(context.asset, subtrees, delta, tiers, batch_size=batch_size(context)))
 
 

@@ -19,39 +19,39 @@ from renyi.study.study_file import Request
 
 
 @dataclass(frozen=True)
-class Studied:
+class AuditedLexicon:
     lexicon: Lexicon
     audit: Inspection | None = None
     """A subsample has none."""
     published: dict[str, dict[str, float]] = field(default_factory=dict)
     """For CELEX, the paper's figures for each kind of model."""
 
-    def renamed(self, name: str) -> "Studied":
-        return Studied(
+    def renamed(self, name: str) -> "AuditedLexicon":
+        return AuditedLexicon(
             replace(self.lexicon, name=name), self.audit and replace(self.audit, lexicon=name), self.published
         )
 
 
-def gather_lexicons(requests: Sequence[Request], settings: StudySettings) -> list[Studied]:
+def gather_lexicons(requests: Sequence[Request], settings: StudySettings) -> list[AuditedLexicon]:
     """Files of the same name in different folders go by their paths."""
     read = [found for number, request in enumerate(requests, 1) for found in _read(request, number, settings)]
     uses = Counter(file_name(each.lexicon.name) for each, _ in read)
-    studied = []
+    lexicons = []
     for each, long_name in read:
         whole = each.renamed(long_name) if uses[file_name(each.lexicon.name)] > 1 else each
         sizes = [size for size in settings.subsample if size < len(whole.lexicon)]
-        studied += [whole, *(Studied(_subsample(whole.lexicon, size)) for size in sizes)]
-    name, count = Counter(file_name(each.lexicon.name) for each in studied).most_common(1)[0]
+        lexicons += [whole, *(AuditedLexicon(subsample(whole.lexicon, size)) for size in sizes)]
+    name, count = Counter(file_name(each.lexicon.name) for each in lexicons).most_common(1)[0]
     if count > 1:
         raise RenyiError(f"Two lexicons would both be stored as {name}. Give each once, under its own name.")
-    return studied
+    return lexicons
 
 
 def file_name(name: str) -> str:
     return re.sub(r'[\x00-\x20./\\:*?"<>|]+', "_", name).strip("_").casefold()[-60:]
 
 
-def _read(request: Request, number: int, settings: StudySettings) -> Iterator[tuple[Studied, str]]:
+def _read(request: Request, number: int, settings: StudySettings) -> Iterator[tuple[AuditedLexicon, str]]:
     """Each language, with the name that it takes if its own is shared."""
     with at_hand(request.origin, request.reading) as (origin, reading):
         languages = read_languages(origin, reading)
@@ -59,7 +59,7 @@ def _read(request: Request, number: int, settings: StudySettings) -> Iterator[tu
             lexicon, audit = counted.lexicon, Inspection.of(counted)
             if settings.complex_words:
                 lexicon = replace(lexicon, has_complex_words=True)
-            each, language = Studied(lexicon, audit, _published(counted, audit)), counted.counter.source.language
+            each, language = AuditedLexicon(lexicon, audit, _published(counted, audit)), counted.counter.source.language
             if request.name:
                 each = each.renamed(f"{request.name}-{language}" if len(languages) > 1 else request.name)
             is_file = isinstance(request.origin, Address)
@@ -74,7 +74,7 @@ def _published(counted: Counted, audit: Inspection) -> dict[str, dict[str, float
     return {key[2]: figures.columns() | lexicon for key, figures in PUBLISHED.items() if key[:2] == own}
 
 
-def _subsample(lexicon: Lexicon, size: int) -> Lexicon:
+def subsample(lexicon: Lexicon, size: int) -> Lexicon:
     """The same entries for every seed of a study, and for every order of the file's rows."""
     chosen = np.random.default_rng(size).choice(lexicon.by_form, size, replace=False)
     return lexicon.take(sorted(chosen.tolist()), f"{lexicon.name}-{size}")

@@ -1,67 +1,67 @@
 """Refits: lexicons drawn from a fitted model, each fitted again from scratch by the same method."""
 
 from collections import Counter
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import torch
 
 from renyi.lexicon.entries import count_pairs
-from renyi.measure.chance.calibrated import gap
+from renyi.measure.chance.gap import gap
 from renyi.measure.entropy.collision import estimate_collision_entropy
 from renyi.measure.tree.words import sample_words, score_words
+from renyi.models.family import Method
 from renyi.models.forms import Forms
-from renyi.models.loading import build_model
+from renyi.models.protocol import Model
 from renyi.models.splits import Splits
-from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
-from renyi.study.fitting import Method
-from renyi.study.subject import Stream, Subject, batch_size
+from renyi.runtime.plans import Plan
+from renyi.runtime.shard import Arrays, Context
+from renyi.study.trained import Stream, TrainedModel, batch_size
 
 
-class Refits(NamedTuple):
-    observed_gap: float
-    gaps: np.ndarray
-    pairs: np.ndarray
-
-
-class Refitted(NamedTuple):
-    """A lexicon that was drawn, and the bytes of the model that was then fitted to it."""
-
+@dataclass(frozen=True)
+class Refit:
     forms: Forms
-    model: np.ndarray
+    model_bytes: np.ndarray
+    gap: float
+    pairs: int
 
 
-def refit(
-    subject: Subject, splits: Splits, method: Method, seed: int, count: int
-) -> Plan[tuple[Refits, list[Refitted]]]:
-    """The gap of the lexicon that `subject` was fitted to, and those of `count` lexicons of its size and split."""
-    sizes = [len(part) for part in splits.parts]
-    shards = [Shard(_refit, subject.asset, (method, sizes, seed, index)) for index in range(count)]
-    own = Shard(_observe, subject.asset, (Forms.concatenate(splits.parts), seed))
-    *results, observed = yield Stage(f"{subject.name}: refits", [*shards, own])
-    gaps, pairs = (np.array([result[name] for result in results]) for name in ("gap", "pairs"))
-    refitted = [Refitted(Forms(result["symbols"], result["lengths"]), result["file"]) for result in results]
-    return Refits(float(observed["gap"]), gaps, pairs), refitted
+def measure_gap(model: TrainedModel, splits: Splits, seed: int) -> Plan[float]:
+    """Of the lexicon that `model` was fitted to."""
+    work = partial(_observe, forms=Forms.concatenate(splits.parts), seed=seed)
+    return float((yield from model.call("the lexicon's gap", work))["gap"])
 
 
-def _refit(context: Context, method: Method, sizes: list[int], seed: int, index: int) -> Arrays:
+def refit(model: TrainedModel, splits: Splits, method: Method, seed: int, indices: range) -> Plan[list[Refit]]:
+    """Lexicons of the size and split of the real one."""
+    work = partial(_refit, method=method, sizes=[len(part) for part in splits.parts], seed=seed)
+    results = yield from model.map("refits", (partial(work, index=index) for index in indices))
+    return [
+        Refit(Forms(each["symbols"], each["lengths"]), each["file"], gap=float(each["gap"]), pairs=int(each["pairs"]))
+        for each in results
+    ]
+
+
+def _refit(context: Context[Model], method: Method, sizes: list[int], seed: int, index: int) -> Arrays:
     model, rng = context.asset, np.random.default_rng((seed, Stream.REFIT, index))
     forms, _ = sample_words(model, sum(sizes), rng, batch_size=batch_size(context))
     parts = np.split(np.arange(len(forms)), np.cumsum(sizes[:-1]))
-    file = method.fit(context, Splits(model.phones, *map(forms.take, parts)), int(rng.integers(2**63)))
-    return _measure_gap(replace(context, asset=build_model(file, context.device)), forms, rng) | {
+    splits = Splits(model.phones, *map(forms.take, parts))
+    file = method.fit(splits, int(rng.integers(2**63)), context.device, context.report)
+    return _measure_gap(replace(context, asset=method.family.build(file, context.device)), forms, rng) | {
         "symbols": forms.symbols.astype(np.int16),
         "lengths": forms.lengths,
         "file": np.frombuffer(file.to_bytes(), np.uint8),
     }
 
 
-def _observe(context: Context, forms: Forms, seed: int) -> Arrays:
+def _observe(context: Context[Model], forms: Forms, seed: int) -> Arrays:
     return _measure_gap(context, forms, np.random.default_rng((seed, Stream.GAP)))
 
 
-def _measure_gap(context: Context, forms: Forms, rng: np.random.Generator) -> Arrays:
+def _measure_gap(context: Context[Model], forms: Forms, rng: np.random.Generator) -> Arrays:
     model, batch = context.asset, batch_size(context)
     bits = score_words(model, forms, batch_size=batch, precision=torch.float32)
     entropy = estimate_collision_entropy(model, len(forms), rng, batch_size=batch)

@@ -11,21 +11,23 @@ from renyi.errors import RenyiError
 from renyi.lexicon.formats.celex import LANGUAGES, Language
 from renyi.models.authors import read_scored_words
 from renyi.models.forms import Forms
-from renyi.models.loading import read_model
 from renyi.models.splits import Splits
 from renyi.runtime.crew import Crew
-from renyi.runtime.shard import Plan
-from renyi.study.analysis import analyse
+from renyi.runtime.plans import Plan, Task, each, together
 from renyi.study.published import PUBLISHED, Published
 from renyi.study.settings import EntropySettings, NullSettings, ReplicateSettings
-from renyi.study.subject import Subject
+from renyi.study.steps.entropy import measure_entropy
+from renyi.study.steps.fit import cross_entropies
+from renyi.study.steps.null import FixedModelTest, draw_null
+from renyi.study.steps.result import Columns
+from renyi.study.trained import TrainedModel
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     language: Language
     published: Published
-    subject: Subject
+    model: TrainedModel
     splits: Splits
 
 
@@ -33,12 +35,10 @@ def find_checkpoints(folder: Path) -> list[Checkpoint]:
     checkpoints, paths = [], sorted(folder.resolve().rglob("model.tch"))
     for language, kind in itertools.product(LANGUAGES.values(), ("ngram", "lstm")):
         if path := next((path for path in paths if path.match(f"{language.code}/mono/pos_keep/{kind}/*")), None):
-            file, published = read_model(path), PUBLISHED[language.name, "mono", kind]
-            words = read_scored_words(path.with_name("losses.pckl")).values()
-            splits = Splits(file.phones, *(Forms.encode(list(part), file.phones) for part in words))
-            checkpoints.append(
-                Checkpoint(language, published, Subject(f"{language.name.title()} {kind}", file), splits)
-            )
+            model = TrainedModel.read(path, name=f"{language.name.title()} {kind}")
+            words, phones = read_scored_words(path.with_name("losses.pckl")), model.file.phones
+            splits = Splits(phones, **{name: Forms.encode(list(part), phones) for name, part in words.items()})
+            checkpoints.append(Checkpoint(language, PUBLISHED[language.name, "mono", kind], model, splits))
     if not checkpoints:
         raise RenyiError(
             f"{folder} holds no checkpoint such as eng/mono/pos_keep/lstm/model.tch. "
@@ -48,21 +48,25 @@ def find_checkpoints(folder: Path) -> list[Checkpoint]:
 
 
 def replicate(checkpoints: list[Checkpoint], settings: ReplicateSettings, crew: Crew) -> Plan[pd.DataFrame]:
-    return pd.DataFrame((yield [_replicate_row(checkpoint, settings, crew) for checkpoint in checkpoints]))
+    return pd.DataFrame((yield from each(_replicate_row(checkpoint, settings, crew) for checkpoint in checkpoints)))
 
 
-def _replicate_row(checkpoint: Checkpoint, settings: ReplicateSettings, crew: Crew) -> Plan[dict[str, object]]:
-    language = checkpoint.language
-    entropy = EntropySettings(seed=settings.seed, delta=settings.delta)
-    null = NullSettings(seed=settings.seed, size=language.mono_entries, lexicons=settings.lexicons)
-    analysis = yield from analyse(checkpoint.subject, checkpoint.splits, entropy, null, crew)
+def _replicate_row(checkpoint: Checkpoint, settings: ReplicateSettings, crew: Crew) -> Plan[Columns]:
+    language, model, seed = checkpoint.language, checkpoint.model, settings.seed
+    yield from model.crown()
+    bits = Task(cross_entropies(model, checkpoint.splits))
+    entropy = Task(measure_entropy(model, EntropySettings(seed=seed, delta=settings.delta), crew))
+    null = Task(draw_null(model, NullSettings(seed=seed, size=language.mono_entries, lexicons=settings.lexicons)))
+    yield from together(bits, entropy, null)
     # CELEX is not among the released files, so its pairs come from the published R, to within 0.4%.
     pairs = round(math.comb(language.mono_entries, 2) * 2**-language.mono_sample_entropy)
     return {
         "lexicon": language.name.title(),
-        "model": checkpoint.subject.file.kind,
+        "model": model.file.kind,
         "entries": language.mono_entries,
-        **analysis.figures(pairs, paper=True),
+        **vars(bits.result),
+        **entropy.result.columns(),
+        **FixedModelTest(null.result, pairs, follows_paper=True).columns(),
         **checkpoint.published.columns(),
         "published_sample_entropy": language.mono_sample_entropy,
     }

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from renyi.lexicon.limits import MAX_WORD_PHONES
 from renyi.lexicon.settings import Reading
-from renyi.models.settings import LstmSettings, ModelKind, NgramSettings
+from renyi.models.settings import FamilyName, FitSettings
 from renyi.settings import Seed, Settings, once_each
 
 DEFAULT_TOLERANCE = 1e-3
@@ -25,15 +25,9 @@ class Seeded(Settings):
     """Fixes every random choice."""
 
 
-class FitSettings(LstmSettings, NgramSettings):
-    protocol: Literal["default", "paper"] = "default"
-    """`paper` follows the published procedure: training on distinct forms, δ = 1e-8, 1,000 null lexicons, and
-    rejection when either tail is under 0.005."""
-
-
 class TrainSettings(Reading, FitSettings, Seeded):
-    model: ModelKind = "lstm"
-    """The kind of model."""
+    model: FamilyName = "lstm"
+    """The family of model: `lstm`, `ngram`, `kneser-ney`, or a class of your own as `package.module:Class`."""
 
 
 class Accuracy(Settings):
@@ -109,8 +103,9 @@ class QuestionSettings(Settings):
 
 
 class StudySettings(Reading, FitSettings, Accuracy, QuestionSettings):
-    model: tuple[ModelKind, ...] = Field(("lstm", "ngram"), min_length=1)
-    """A kind of model to fit. Repeat it for several. `ngram` has Laplace smoothing."""
+    model: tuple[FamilyName, ...] = Field(("lstm", "ngram"), min_length=1)
+    """A family of model to fit: `lstm`, `ngram` (with Laplace smoothing), `kneser-ney`, or a class of your own as
+    `package.module:Class`. Repeat it for several."""
     seed: tuple[Seed, ...] = Field((0,), min_length=1)
     """Fixes every random choice. Repeat it to run the study with several seeds."""
     lexicons: int | None = Field(None, ge=1, le=MAX_LEXICONS)

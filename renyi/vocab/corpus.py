@@ -68,7 +68,7 @@ class Corpus:
         return safetensors.numpy.save({name: getattr(self, name) for name in self.__dataclass_fields__})
 
     @cached_property
-    def asset(self) -> Asset:
+    def asset(self) -> Asset[Self]:
         return Asset(self.to_bytes(), type(self).from_bytes)
 
     @cached_property

@@ -29,7 +29,7 @@ _NOTE = (
 class VocabResults:
     """docs/vocab.md gives each table's columns."""
 
-    STUDY: ClassVar = "vocab"
+    STUDY: ClassVar[str] = "vocab"
     WITHOUT_WORDS: ClassVar = tuple(f"{name}.parquet" for name in _WORDLESS_TABLES)
 
     manifest: dict[str, Any]

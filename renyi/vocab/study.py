@@ -2,12 +2,14 @@
 
 import difflib
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from renyi.errors import RenyiError
-from renyi.runtime.shard import Arrays, Context, Plan, Shard, Stage
+from renyi.runtime.plans import Plan, compute, each
+from renyi.runtime.shard import Arrays, Context, Shard
 from renyi.vocab import geometry
 from renyi.vocab.classifiers import Classifier
 from renyi.vocab.corpus import TEST, TRAIN, VALIDATION, Corpus
@@ -59,21 +61,28 @@ def train_all(corpus: Corpus, targets: np.ndarray, settings: VocabSettings) -> P
 
     def train_seeds(architecture: Architecture, size: int) -> Plan[Trained]:
         name, own = f"{architecture}, {size:,} words", targets[targets < size]
-        shared = architecture, size, settings.dimensions, settings.epochs, own
-        seeds = yield Stage(name, [Shard(_train, asset, (*shared, seed)) for seed in settings.seed])
-        shards = [Shard(_judge, asset, ([seed["vectors"] for seed in seeds],))] if len(seeds) > 1 else []
-        judged = yield Stage(f"{name}: which vectors were learned", shards)
+        work = partial(
+            _train,
+            architecture=architecture,
+            size=size,
+            dimensions=settings.dimensions,
+            epochs=settings.epochs,
+            targets=own,
+        )
+        seeds = yield from compute(name, (Shard(partial(work, seed=seed), asset) for seed in settings.seed))
+        shards = [Shard(partial(_judge, seeds=[seed["vectors"] for seed in seeds]), asset)] if len(seeds) > 1 else []
+        judged = yield from compute(f"{name}: which vectors were learned", shards)
         return Trained(architecture, size, own, seeds, next(iter(judged), None))
 
-    return (yield [
+    return each(
         train_seeds(architecture, size)
         for architecture in settings.architecture
         for size in (sizes[:1] if architecture == "improved" else sizes)
-    ])  # fmt: skip
+    )
 
 
 def _train(
-    context: Context,
+    context: Context[Corpus],
     architecture: Architecture,
     size: int,
     dimensions: int,
@@ -105,6 +114,6 @@ def _train(
     }
 
 
-def _judge(context: Context, seeds: list[np.ndarray]) -> Arrays:
+def _judge(context: Context[Corpus], seeds: list[np.ndarray]) -> Arrays:
     judgement = judge([vectors.astype(np.float32) for vectors in seeds], context.asset.counts)
     return {name: np.array(value) for name, value in judgement._asdict().items()}

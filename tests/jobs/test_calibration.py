@@ -29,8 +29,15 @@ seed = 7
 truths = ["syllables"]
 sizes = [1500]
 reuse = [0.3]
-questions = true
 lexicons = 5
+seed = 7
+
+[questions]
+truths = ["syllables"]
+sizes = [300]
+questions = true
+refits = 3
+lexicons = 1
 seed = 7
 """
 
@@ -40,15 +47,16 @@ def test_it_finds_what_was_planted_and_nothing_else(tmp_path, here, capsys):
     study.main(tmp_path / "study.toml", out=str(tmp_path), execution=here)
 
     def judged(part):
-        return report.judge(pd.read_parquet(tmp_path / f"{part}.parquet").assign(part=part))
+        return pd.read_parquet(tmp_path / f"{part}.parquet")
 
     assert set(judged("independent").verdict) <= {"consistent", "inconclusive"}
+    assert set(judged("independent").query("truth == 'tones'").verdict) == {"consistent"}
     assert judged("independent").paper_ngram.sum() >= 3
     assert (judged("avoidance").verdict == "fewer").sum() >= 4
     assert (judged("reuse").verdict == "more").sum() >= 4
     report.main(tmp_path, figure=tmp_path / "power.png")
     printed = capsys.readouterr().out
-    assert "| all | all i.i.d. |  | 12 |" in printed
+    assert "| all | all i.i.d. |  | 13 |" in printed
     assert "| Part | Truth | Lexicons | Any | pairs |" in printed
     assert (tmp_path / "power.png").read_bytes().startswith(b"\x89PNG")
 

@@ -33,12 +33,14 @@ def ours(name):
     return [(audit.entries, audit.pairs) for audit in renyi.inspect(LEXICONS / name)]
 
 
-@pytest.mark.parametrize("name", ["cmudict/cmudict.dict.gz", "cmudict/cmudict-0.7b.gz"])
-def test_cmudict(name):
+@pytest.mark.parametrize(
+    ("name", "entries"), [("cmudict/cmudict.dict.gz", 126_052), ("cmudict/cmudict-0.7b.gz", 125_074)]
+)
+def test_cmudict(name, entries):
     rows = [line.split(" #")[0].split() for line in lines(name, "latin-1") if not line.startswith(";;;")]
     forms = [re.sub(r"\d", "", " ".join(phones)) for word, *phones in rows if not re.search(r"\(\d\)$", word)]
     assert ours(name) == [count(forms)]
-    assert count(forms) == (126_052, 28_358) or "0.7b" in name
+    assert len(forms) == entries
 
 
 @pytest.mark.parametrize("language", ["deu_latn", "eng_latn_us", "haw_latn", "nld_latn", "tha_thai", "tur_latn"])

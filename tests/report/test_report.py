@@ -63,7 +63,9 @@ def test_the_report_comes_again_from_a_copy_of_the_stored_results(out, tmp_path,
 def test_results_are_frozen_and_display_as_text(out):
     results = renyi.load(out)
     assert "&lt;b&gt;$x_1$" in results._repr_html_()
-    assert "Verdict" in repr(results) or "Test for" in repr(results)
+    assert re.findall(r"^(Verdict|Test) for table-(.*), lstm", repr(results), re.M) == [
+        ("Test", name) for name in NAMES
+    ]
     with pytest.raises(FrozenInstanceError):
         results.summary = None
     assert "&lt;b&gt;" in renyi.inspect(pd.DataFrame({"word": "a", "pronunciation": ["<b> a"] * 2}))[0]._repr_html_()

@@ -1,7 +1,10 @@
 """Ray actors, on one private cluster that these tests share."""
 
+import importlib
 import os
 import signal
+import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +14,17 @@ import pytest
 import renyi
 from renyi import RenyiError
 from renyi.runtime.cluster import connect
+from renyi.runtime.code import Code
 from renyi.runtime.crew import hire
+from renyi.runtime.plans import compute
 from renyi.runtime.scheduler import execute
 from renyi.runtime.settings import Execution
-from renyi.runtime.shard import Shard, Stage
-from renyi.study import enumerating, null
+from renyi.runtime.shard import Shard
+from renyi.study import enumerating
 from renyi.study.settings import StudySettings
+from renyi.study.steps import null
 
-pytest.importorskip("ray")
+ray = pytest.importorskip("ray")
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -27,12 +33,9 @@ def cluster():
         yield
 
 
-def on_actors(function, calls, workers=1, device="cpu"):
-    def plan():
-        return (yield Stage("test", [Shard(function, None, arguments) for arguments in calls]))
-
+def on_actors(works, workers=1, device="cpu"):
     with hire(Execution(workers=workers, device=device)) as crew:
-        return execute(plan(), crew)
+        return execute(compute("test", map(Shard, works)), crew)
 
 
 def test_a_study_is_the_same_to_the_last_bit_with_0_1_and_2_workers(lexicon, tmp_path, monkeypatch):
@@ -63,7 +66,8 @@ def test_a_killed_actor_costs_only_its_shard(tmp_path):
             os.kill(os.getpid(), signal.SIGKILL)
         return {"number": np.array(number)}
 
-    assert [result["number"] for result in on_actors(die_once, [(n,) for n in range(5)])] == [0, 1, 2, 3, 4]
+    results = on_actors(partial(die_once, number=number) for number in range(5))
+    assert [result["number"] for result in results] == [0, 1, 2, 3, 4]
     assert (tmp_path / "calls").read_text() == "012234"
 
 
@@ -73,28 +77,57 @@ def test_an_error_in_a_shard_reaches_the_driver(kind):
         raise kind("the cause")
 
     with pytest.raises(kind, match="the cause") as raised:
-        on_actors(fail, [()])
-    assert ("Traceback" in str(raised.value) or "fail" in str(raised.value)) == (kind is not RenyiError)
+        on_actors([fail])
+    assert ("in fail" in str(raised.value)) == (kind is not RenyiError)
 
 
-def test_an_actor_uses_cuda_only_when_ray_assigns_a_gpu_and_torch_has_one():
+@pytest.mark.parametrize(
+    ("assigned", "usable", "used"), [([0], True, "cuda"), ([0], False, "cpu"), ([], True, "cpu"), ([], False, "cpu")]
+)
+def test_an_actor_uses_cuda_only_when_ray_assigns_a_gpu_and_torch_has_one(
+    monkeypatch, tmp_path, assigned, usable, used
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("ray.get_gpu_ids", lambda: assigned)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: usable)
+    assert on_a_local_actor()(lambda context: {"device": context.device.type})["device"] == used
+
+
+def test_an_actor_asks_ray_for_a_gpu_unless_told_not_to():
     def look(context):
-        import ray
-        import torch
+        return {"gpus": np.array(len(ray.get_gpu_ids()))}
 
-        return {"seen": np.array([bool(ray.get_gpu_ids()), torch.cuda.is_available(), context.device.type == "cuda"])}
+    assert [on_actors([look], device=device)[0]["gpus"] for device in ("auto", "cpu")] == [1, 0]
 
-    for device in "auto", "cpu":
-        assigned, usable, used = on_actors(look, [()], device=device)[0]["seen"]
-        assert assigned == (device == "auto")
-        assert used == (assigned and usable)
+
+def on_a_local_actor():
+    from renyi.runtime.actors import _Actor
+
+    actor = _Actor({}, [])
+    return lambda work: actor.run(Code({}, ()), ray.cloudpickle.dumps(work), [])
 
 
 def test_an_actor_does_not_depend_on_the_folder_that_it_started_in(tmp_path, monkeypatch):
-    from renyi.runtime.actors import _Actor
-
     (tmp_path / "job").mkdir()
     monkeypatch.chdir(tmp_path / "job")
-    actor = _Actor({})
+    run = on_a_local_actor()
     (tmp_path / "job").rmdir()
-    assert actor.run(lambda _: {"exists": Path.cwd().is_dir()}, None, ())["exists"]
+    assert run(lambda _: {"exists": Path.cwd().is_dir()})["exists"]
+
+
+def test_a_worker_whose_code_differs_from_the_drivers_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "drifting.py").write_text("def work(_): return {'answer': 1}")
+    monkeypatch.syspath_prepend(tmp_path)
+    work = importlib.import_module("drifting").work
+    with pytest.raises(RenyiError, match="is refused: its drifting is missing, or differs"):
+        on_actors([work])
+
+    def run_where_it_is_found():
+        with hire(Execution(workers=1, device="cpu")) as crew:
+            execute(compute("path", [Shard(lambda _: sys.path.append(str(tmp_path)) or {})]), crew)
+            return execute(compute("work", [Shard(work)]), crew)[0]["answer"]
+
+    assert run_where_it_is_found() == 1
+    (tmp_path / "drifting.py").write_text("def work(_): return {'answer': 2}")
+    with pytest.raises(RenyiError, match="is refused: its drifting"):
+        run_where_it_is_found()

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +20,9 @@ import pytest
 import renyi
 from renyi import EntropySettings, Execution, RenyiError
 from renyi.runtime.crew import hire
+from renyi.runtime.plans import compute
 from renyi.runtime.scheduler import execute
-from renyi.runtime.shard import Shard, Stage
+from renyi.runtime.shard import Shard
 from renyi.runtime.store import open_store
 from renyi.study import enumerating
 from tests.servers import download, free_port, ray_cluster
@@ -55,8 +57,8 @@ def test_a_killed_actor_and_a_killed_node_change_no_bit(cluster, tmp_path, after
     (tmp_path / "model").write_bytes(finite_lstm()[0].to_bytes())
 
     def measure(workers):
-        execution = Execution(workers=workers, device="cpu")
-        return renyi.entropy(tmp_path / "model", settings=EntropySettings(delta=1e-7), execution=execution)
+        execution, settings = Execution(workers=workers, device="cpu"), EntropySettings(delta=1e-7)
+        return renyi.entropy(tmp_path / "model", out=tmp_path / str(workers), settings=settings, execution=execution)
 
     undisturbed, node = measure(0), cluster.add_node()
     after_shards(8, lambda: actors_of(node)[0].kill())
@@ -81,8 +83,8 @@ def test_it_starts_from_no_node_uses_new_ones_and_releases_idle_ones(cluster, tm
         return {}
 
     def plan():
-        met = yield Stage("together", [Shard(meet, None, (number,)) for number in range(2)])
-        yield Stage("alone", [Shard(wait_for_release, None)])
+        met = yield from compute("together", [Shard(partial(meet, number=number)) for number in range(2)])
+        yield from compute("alone", [Shard(wait_for_release)])
         return {result["node"].tobytes() for result in met}
 
     def drive():
@@ -117,7 +119,7 @@ enumerating._PREFIXES_PER_SHARD["cpu"], enumerating._MAX_SHARDS = 1, 1200
 log, last, submit, counter = open(sys.argv[1], "a", 1), int(sys.argv[2]), Actors.submit, itertools.count(1)
 
 def logged(self, ticket, shard):
-    print(ticket.name, file=log)
+    print(ticket.key, file=log)
     submit(self, ticket, shard)
     if next(counter) == last:
         os.kill(os.getpid(), signal.SIGKILL)
@@ -140,7 +142,7 @@ def test_a_killed_driver_resumes_over_1000_shards_and_repeats_one_per_worker(clu
     assert len(open_store(bucket).names("shards")) >= 1048
     resumed = drive(0, "--out", bucket, "--workers", "2")
     assert json.loads(resumed.stdout) == json.loads(drive(0, "--workers", "0").stdout)
-    submitted = (tmp_path / "log").read_text().split()
+    submitted = (tmp_path / "log").read_text().splitlines()
     assert len(submitted) > 1060
     assert 1 <= len(submitted) - len(set(submitted)) <= 2
 

@@ -112,7 +112,7 @@ def test_an_outage_changes_no_bit(bucket, s3_server, after_shards, monkeypatch, 
         with pytest.raises(RenyiError, match="Finished shards are kept"):
             measure(bucket)
         s3_server.start()
-        assert len(open_store(bucket).names("shards")) == 5
+        assert sum("conditions" not in name for name in open_store(bucket).names("shards")) == 5
     assert measure(bucket) == undisturbed
     assert len(open_store(bucket).names("shards")) > 6
 

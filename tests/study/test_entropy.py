@@ -7,6 +7,7 @@ import pytest
 
 import renyi
 from renyi import RenyiError
+from renyi.models.loading import read_model
 from renyi.study import enumerating
 from renyi.study.settings import EntropySettings, WordsSettings
 from tests.support import random_network, true_entropy
@@ -119,4 +120,7 @@ def test_the_default_stops_at_its_budget_with_a_wider_true_interval(finite, here
     path, words = finite
     found = renyi.entropy(path, settings=EntropySettings(order=1.05, max_prefixes=3000), execution=here)
     assert found.lower - 1e-12 <= true_entropy(words, 1.05) <= found.upper + 1e-12
-    assert found.exact or (found.upper - found.lower > 1e-3 and found.ladder[-1].prefixes < 4500)
+    assert found.exact == (read_model(path).kind == "ngram")
+    if not found.exact:
+        assert found.upper - found.lower > 1e-3
+        assert found.ladder[-1].prefixes < 4500

@@ -46,6 +46,7 @@ def test_planted_reuse_of_probable_forms_shows_there_and_not_in_the_rest(study):
     answers = results.questions.set_index("statistic")
     assert answers.allows_for_fit.all()
     assert answers.observed["homophones_of_probable_forms"] > answers.upper["homophones_of_probable_forms"]
+    assert answers.observed["homophones_of_other_forms"] <= answers.upper["homophones_of_other_forms"]
     assert answers.observed["neighbours"] < answers.upper["neighbours"]
 
 

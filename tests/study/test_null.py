@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 import renyi
-from renyi.study import null
 from renyi.study.settings import NullSettings, SampleSettings
+from renyi.study.steps import null
 from tests.support import CountingNgram, ngram_of, pair_moments
 
 

@@ -6,7 +6,7 @@ import pytest
 import renyi
 from renyi import EntropySettings, RenyiError, StudySettings
 from renyi.runtime.store import open_store
-from renyi.study import fitting, null
+from renyi.study.steps import null
 from renyi.study.study_file import understand
 from tests.support import finite_lstm, invented_forms
 
@@ -61,7 +61,7 @@ def test_a_dry_run_and_a_smaller_delta_reuse_the_models_and_the_null(lexicon, tm
 
     estimate = renyi.estimate(lexicon, out=tmp_path, settings=settings(1e-7), execution=here)
     assert not (tmp_path / "summary.parquet").exists()
-    monkeypatch.setattr(fitting, "fit_lstm", None)
+    monkeypatch.setattr("renyi.models.lstm.model.fit_lstm", None)
     first = renyi.run(lexicon, out=tmp_path, settings=settings(1e-5), execution=here)
     monkeypatch.setattr(null, "count_pairs", None)
     second = renyi.run(lexicon, out=tmp_path, settings=settings(1e-7), execution=here)

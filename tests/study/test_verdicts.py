@@ -1,33 +1,44 @@
 import math
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import renyi
+from jobs.calibration.truths import find_truth, plant
 from renyi.lexicon.entries import Lexicon
-from renyi.measure.chance.calibrated import Effect
 from renyi.report.table_one import study_table
+from renyi.study.cases import list_cases
+from renyi.study.lexicons import AuditedLexicon
+from renyi.study.refitting import Refit
 from renyi.study.settings import StudySettings
-from renyi.study.verdicts import Evidence, judge
+from renyi.study.steps.verdict import Verdict
 from tests.support import invented_forms, write_lexicon
 
 
-def evidence(bits, entries=7000, seed=0, refits=20, **lexicon):
+def evidence(bits, entries=7000, refits=20, **lexicon):
+    """An effect with a standard error of about 0.1 bits."""
     forms = ("a",) * entries
-    return Evidence(Lexicon("x", forms, forms, "", **lexicon), ("lstm", seed), Effect(bits, 0.1, refits, entries), None)
+    [case] = list_cases([AuditedLexicon(Lexicon("x", forms, forms, "", **lexicon))], StudySettings(model="lstm"))
+    return Verdict(case, bits, [Refit(None, None, gap, 10**6) for gap in np.linspace(-0.157, 0.157, refits)])
 
 
-def test_the_verdict_uses_p_adjusted_over_one_seeds_lexicons():
+def judge(verdicts):
+    return [each.columns() for each in Verdict.across_lexicons(verdicts)]
+
+
+def test_the_verdict_uses_p_adjusted_over_the_lexicons():
     [alone] = judge([evidence(0.34)])
-    among_others, *_, other_seed = judge([evidence(0.34), evidence(0), evidence(0), evidence(0.34, seed=1)])
-    assert alone["verdict"] == other_seed["verdict"] == "fewer"
+    among_others, *_ = judge([evidence(0.34), evidence(0), evidence(0)])
+    assert alone["verdict"] == "fewer"
     assert among_others["p_adjusted"] == pytest.approx(3 * alone["p_calibrated"])
     assert among_others["verdict"] == "consistent"
 
 
 def test_the_ratio_is_of_observed_to_expected_pairs():
     [row] = judge([evidence(1)])
-    assert row["pairs_ratio_lower"] < row["pairs_ratio"] == 0.5 < row["pairs_ratio_upper"] < 1
+    assert row["pairs_ratio"] == pytest.approx(0.5)
+    assert row["pairs_ratio_lower"] < row["pairs_ratio"] < row["pairs_ratio_upper"] < 1
 
 
 @pytest.mark.parametrize(
@@ -52,6 +63,20 @@ def run(tmp_path, here):
         return renyi.run(lexicon, out=tmp_path / "out", settings=settings, execution=here).summary
 
     return run
+
+
+@pytest.mark.parametrize(
+    ("planted", "verdict"), [({"refusal": 0.9}, "fewer"), ({"reuse": 0.3}, "more"), ({}, "consistent")]
+)
+def test_a_run_finds_what_is_true_of_its_lexicon(run, planted, verdict):
+    forms = plant(find_truth("syllables"), 3000, np.random.default_rng(0), **planted)
+    assert run(forms, refits=8, folds=0, draws=0, tolerance=0.5).verdict[0] == verdict
+
+
+def test_p_is_adjusted_within_each_seed(run):
+    summary = run(invented_forms(200), seed=[0, 1], subsample=150, refits=2, folds=2, draws=0, tolerance=0.5)
+    for _, rows in summary.groupby("seed"):
+        assert rows.p_floor_adjusted.min() == pytest.approx(min(2 * rows.p_floor.min(), 1))
 
 
 def test_only_the_default_lstm_gives_a_verdict(run, tmp_path):

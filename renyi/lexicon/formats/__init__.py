@@ -1,22 +1,9 @@
 """One reader for each format. A reader is a module with these two functions."""
 
-from typing import Protocol
+from importlib import import_module
+from typing import Protocol, cast, get_args
 
 from renyi.lexicon.files import File
-from renyi.lexicon.formats import (
-    celex,
-    cldf,
-    cmudict,
-    extracted,
-    ipa_dict,
-    kaldi,
-    lexique,
-    plain,
-    uci,
-    webcelex,
-    wikipron,
-    wiktextract,
-)
 from renyi.lexicon.settings import FormatName, Reading
 from renyi.lexicon.source import Source
 
@@ -28,21 +15,9 @@ class Reader(Protocol):
         """One source for each language in the file."""
 
 
-# In the order in which they are tried: those with a signature, then a table's header, then bare word lists.
+_MODULES = {"table": "plain", "ipa-dict": "ipa_dict", "mfa": "kaldi"}  # where it is not the format's own name
 READERS: dict[FormatName, Reader] = {
-    "celex": celex,
-    "cldf": cldf,
-    "wiktextract": wiktextract,
-    "webcelex": webcelex,
-    "lexique": lexique,
-    "extracted": extracted,
-    "table": plain,
-    "cmudict": cmudict,
-    "ipa-dict": ipa_dict,
-    "uci": uci,
-    "wikipron": wikipron,
-    "kaldi": kaldi,
-    "mfa": kaldi,
+    name: cast(Reader, import_module(f"{__name__}.{_MODULES.get(name, name)}")) for name in get_args(FormatName)
 }
 
 

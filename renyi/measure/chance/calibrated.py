@@ -8,8 +8,6 @@ from typing import Literal, Self
 import numpy as np
 from scipy import special
 
-from renyi.measure.chance.sample_entropy import sample_entropy
-
 LEVEL = 0.01
 POWER = 0.9
 
@@ -18,16 +16,6 @@ _SIZES = (300, 1_500, 3_000, 4_500, 7_000, 30_000)
 _MARGINS_TOWARDS_MORE = (1.5, 0.75, 0.55, 0.3, 0.1, 0.05)  # the first is a guess, below the sizes studied
 
 Verdict = Literal["fewer", "more", "consistent", "inconclusive"]
-
-
-def gap(pairs: int, surprisal_bits: np.ndarray, collision_entropy: float) -> float:
-    """D = R + log₂(C² / S₂), in bits, where C is the mean probability that the model gives to the entries.
-
-    R − H₂ would move with every small error in how peaked the fit is. C moves with it, and the ratio cancels such
-    errors to first order. Half a pair is added, so that D is finite.
-    """
-    log2_mean = special.logsumexp(-surprisal_bits * math.log(2), b=1 / len(surprisal_bits)) / math.log(2)
-    return float(sample_entropy(pairs + 0.5, len(surprisal_bits)) + 2 * log2_mean + collision_entropy)
 
 
 def margins(entries: int) -> tuple[float, float]:
@@ -89,9 +77,12 @@ class Effect:
 
 
 def adjust_p(p_values: Sequence[float]) -> np.ndarray:
-    """Holm's method, which bounds the chance of any false verdict, however the lexicons are related."""
+    """Holm's method, which bounds the chance of any false verdict, however the lexicons are related.
+
+    A NaN stands for a test that was not made. It stays NaN, and does not count against the others.
+    """
     p = np.asarray(p_values, float)
-    order = np.argsort(p, kind="stable")
-    adjusted = np.empty_like(p)
-    adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)), 1)
+    order = np.argsort(p, kind="stable")[: np.count_nonzero(~np.isnan(p))]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)), 1)
     return adjusted

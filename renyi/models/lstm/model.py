@@ -1,6 +1,7 @@
 """The LSTM, arranged for walking the prefix tree."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -8,7 +9,11 @@ from torch.nn import functional
 
 from renyi.models.file import ModelFile
 from renyi.models.lstm.kernels import Linear, cell_kernel
-from renyi.models.protocol import END, PRECISIONS
+from renyi.models.lstm.recipe import PAPER_RECIPE, LstmRecipe, sized_recipe
+from renyi.models.lstm.training import fit_lstm
+from renyi.models.protocol import END, PRECISIONS, Model, Training
+from renyi.models.settings import FitSettings
+from renyi.models.splits import Splits
 
 _CPU_TILE = 1024  # rows whose gates are still in the cache when they are read
 
@@ -24,7 +29,7 @@ class _Weights:
     output: Linear
 
 
-class Lstm:
+class Lstm(Model):
     """A state is [layers, 2, hidden]: each layer's output h and memory c.
 
     The embedding has a row for the end, one for each phone, and a last one for the start. All but the last are
@@ -32,15 +37,22 @@ class Lstm:
     """
 
     def __init__(self, file: ModelFile, device: torch.device) -> None:
-        self.phones = file.phones
-        self.device = device
-        self.precisions: tuple[torch.dtype, ...] = PRECISIONS if device.type == "cuda" else PRECISIONS[:2]
+        super().__init__(file, device)
+        self.precisions = PRECISIONS if device.type == "cuda" else PRECISIONS[:2]
         tensors = {name: torch.tensor(array, dtype=torch.float64) for name, array in file.tensors.items()}
         layers = sum(name.startswith("lstm.weight_hh") for name in tensors)
         hidden = tensors["lstm.weight_hh_l0"].shape[1]
         self._state_shape = (layers, 2, hidden)
         self.bytes_per_prefix = 4 * hidden * (8 * layers) + 48 * (1 + len(self.phones))
         self._weights = {dtype: _arrange(tensors, layers, device, dtype) for dtype in self.precisions}
+
+    @classmethod
+    def recipe(cls, settings: FitSettings, splits: Splits) -> LstmRecipe:
+        return (PAPER_RECIPE if settings.protocol == "paper" else sized_recipe(splits.train)).changed(settings)
+
+    @classmethod
+    def fit(cls, training: Training) -> ModelFile:
+        return fit_lstm(training, cast(LstmRecipe, training.recipe))
 
     def start(self) -> tuple[Tensor, Tensor]:
         blank = torch.zeros(1, *self._state_shape, dtype=torch.float64, device=self.device)

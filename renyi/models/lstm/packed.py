@@ -13,16 +13,14 @@ import torch
 from torch import Tensor
 
 from renyi.models.forms import Forms
-from renyi.models.lstm.kernels import product
 from renyi.models.lstm.kernels.cpu import as_array
+from renyi.models.lstm.kernels.onednn import has_bfloat16, product
 from renyi.models.lstm.kernels.training import add_rows, cell_backward, cell_forward, drop, surprisal
 from renyi.models.lstm.network import Network
 
 # oneDNN compiles a kernel for each shape that it meets, so rows are rounded up to few sizes.
 _WORD_MULTIPLE, _TOKEN_MULTIPLE = 8, 32
-# oneDNN also accepts bfloat16 where it can only emulate it, which is slower than float32.
-_ACCEPTED = torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
-FASTEST = torch.bfloat16 if _ACCEPTED and torch.cpu._is_avx512_bf16_supported() else torch.float32
+FASTEST = torch.bfloat16 if has_bfloat16() else torch.float32
 
 
 class _Step(NamedTuple):

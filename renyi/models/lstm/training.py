@@ -4,7 +4,6 @@ import copy
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -18,53 +17,37 @@ from renyi.models.lstm.graphs import Replayer
 from renyi.models.lstm.network import Network
 from renyi.models.lstm.packed import PackedPass
 from renyi.models.lstm.recipe import LstmRecipe
-from renyi.models.splits import Splits
+from renyi.models.protocol import Check, Training
 
 _DEV_BATCH = 256
 _WARM_UP = 0.05
 
 
-class Check(NamedTuple):
-    step: int
-    train_bits: float
-    """On as many training words as there are dev words."""
-    dev_bits: float
-
-
-def fit_lstm(
-    splits: Splits,
-    recipe: LstmRecipe,
-    *,
-    seed: int,
-    device: torch.device,
-    report: Callable[[str], None],
-    curve: list[Check] | None = None,
-) -> ModelFile:
+def fit_lstm(training: Training, recipe: LstmRecipe) -> ModelFile:
     """The last checked weights whose dev cross-entropy was within the recipe's slack of the best so far.
 
-    Each check is appended to `curve`, if there is one.
+    The learning curve's training bits are on as many words as there are dev words.
     """
+    splits, seed, device, curve = training.splits, training.seed, training.device, training.curve
     some_train = splits.train.take(np.linspace(0, len(splits.train) - 1, len(splits.dev), dtype=int))
     measure_dev, measure_train = _cross_entropy_of(splits.dev, device), _cross_entropy_of(some_train, device)
-    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
-        torch.manual_seed(seed)
-        trainer = _Trainer(splits.phones, recipe, seed, device)
-        kept, best_bits, worse_checks = None, math.inf, 0
-        for step, batch in enumerate(_batches(splits.train, recipe.batch_size, seed), 1):
-            trainer.step(step, batch)
-            if step % recipe.check_every and step < recipe.steps:
-                continue
-            dev_bits = measure_dev(trainer.averaged)
-            if curve is not None:
-                curve.append(Check(step, measure_train(trainer.averaged), dev_bits))
-            worse_checks += 1
-            if dev_bits < best_bits + recipe.slack_bits:
-                kept = trainer.averaged.to_file(**asdict(recipe), kept_step=step)
-                best_bits, worse_checks = min(best_bits, dev_bits), 0
-            planned = f" of {recipe.steps:,}" if recipe.annealed else ""
-            report(f"step {step:,}{planned}, {best_bits:.2f} dev bits")
-            if step == recipe.steps or worse_checks == recipe.patience:
-                break
+    trainer = _Trainer(splits.phones, recipe, seed, device)
+    kept, best_bits, worse_checks = None, math.inf, 0
+    for step, batch in enumerate(_batches(splits.train, recipe.batch_size, seed), 1):
+        trainer.step(step, batch)
+        if step % recipe.check_every and step < recipe.steps:
+            continue
+        dev_bits = measure_dev(trainer.averaged)
+        if curve is not None:
+            curve.append(Check(step, measure_train(trainer.averaged), dev_bits))
+        worse_checks += 1
+        if dev_bits < best_bits + recipe.slack_bits:
+            kept = training.file(trainer.averaged.state_dict(), **asdict(recipe), kept_step=step)
+            best_bits, worse_checks = min(best_bits, dev_bits), 0
+        planned = f" of {recipe.steps:,}" if recipe.annealed else ""
+        training.report(f"step {step:,}{planned}, {best_bits:.2f} dev bits")
+        if step == recipe.steps or worse_checks == recipe.patience:
+            break
     if kept is None:
         raise RenyiError("Training diverged. Lower --learning-rate.")
     return kept
@@ -95,7 +78,8 @@ class _Trainer:
             self._replayer(self._descend_by_autograd, _pad(batch, multiple=4))
         else:
             self._descend(PackedPass(self._network, batch, self._rng).gradients())
-        torch._foreach_lerp_(self._means, self._weights, max(1 - recipe.averaging, 1 / step))
+        for mean, weight in zip(self._means, self._weights, strict=True):
+            mean.lerp_(weight, max(1 - recipe.averaging, 1 / step))
 
     def _descend_by_autograd(self, words: Tensor) -> None:
         with torch.enable_grad():

@@ -1,6 +1,6 @@
 """N-grams, as automata whose state is the longest suffix seen in training."""
 
-from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import torch
@@ -8,55 +8,29 @@ from torch import Tensor
 
 from renyi.errors import RenyiError
 from renyi.models.file import ModelFile
-from renyi.models.forms import Forms
-from renyi.models.protocol import END, PRECISIONS
-from renyi.models.settings import NgramSettings
+from renyi.models.ngram.counting import BEFORE_WORD, fit_ngram
+from renyi.models.protocol import END, Model, Training
+from renyi.models.settings import FitSettings, NgramSettings
+from renyi.models.splits import Splits
 
 MAX_CELLS = 250_000_000
 """Of the tables. With the exact entropies, each takes 20 bytes."""
-BEFORE_WORD = END
-"""What pads a context that reaches back past the start. No context holds a true `END`."""
 
 
-def fit_ngram(train: Forms, phones: tuple[str, ...], settings: NgramSettings, kind: str = "ngram") -> ModelFile:
-    """Counts each n-gram: a context of n − 1 symbols, and the symbol that follows it."""
-    order = settings.ngram_order
-    word_of_symbol = np.repeat(np.arange(len(train)), train.lengths)
-    # Each word becomes n − 1 pads, its phones and an end.
-    text = np.full(len(train.symbols) + order * len(train), END)
-    positions = np.arange(len(train.symbols)) + order * word_of_symbol + order - 1
-    text[positions] = train.symbols
-    ends = train.starts + train.lengths + order * np.arange(len(train)) + order - 1
-    windows = np.lib.stride_tricks.sliding_window_view(text, order)[np.append(positions, ends) - order + 1]
-    grams, counts = np.unique(windows, axis=0, return_counts=True)
-    file = ngram_file(phones, grams, counts, settings.smoothing)
-    return file if kind == "ngram" else replace(file, kind=kind, options={})
+class Ngram(Model):
+    """A table of distributions, smoothed by Laplace's rule."""
 
-
-def ngram_file(phones: tuple[str, ...], grams: np.ndarray, counts: np.ndarray, smoothing: float) -> ModelFile:
-    tensors: dict[str, np.ndarray] = {"grams": grams.astype(np.int32), "counts": counts.astype(np.int64)}
-    return ModelFile("ngram", phones, {"smoothing": smoothing}, tensors)
-
-
-class Ngram:
-    """A table of distributions, smoothed by Laplace's rule or by Kneser and Ney's."""
-
-    precisions: tuple[torch.dtype, ...] = PRECISIONS[:1]
+    finite_state = True
 
     def __init__(self, file: ModelFile, device: torch.device) -> None:
-        self.phones = file.phones
-        self.device = device
+        super().__init__(file, device)
         width = 1 + len(self.phones)
         self.bytes_per_prefix = 48 * width
 
         grams = file.tensors["grams"].astype(np.int64)
         successors, suffixes = _build_automaton(grams, width)
         weights = np.ones(successors.shape)
-        if file.kind == "kneser-ney":
-            _fill_kneser_ney(weights, grams, file.tensors["counts"], suffixes)
-        else:  # uniform after an unseen context
-            weights[suffixes[-1]] = file.options["smoothing"]
-            weights[suffixes[-1], grams[:, -1]] += file.tensors["counts"]
+        self._fill(weights, file, grams, suffixes)
 
         # The start is a state of its own, because it alone may not end the word.
         start = suffixes[-1][(grams[:, :-1] == BEFORE_WORD).all(axis=1)][0]
@@ -66,16 +40,32 @@ class Ngram:
         self.distributions = torch.from_numpy(weights).to(device)
         self.successors = torch.from_numpy(successors).to(device)
 
+    @classmethod
+    def recipe(cls, settings: FitSettings, splits: Splits) -> NgramSettings:
+        return settings.only(NgramSettings)
+
+    @classmethod
+    def fit(cls, training: Training) -> ModelFile:
+        splits = training.splits
+        return fit_ngram(splits.train, splits.phones, cast(NgramSettings, training.recipe), training.kind)
+
     def start(self) -> tuple[Tensor, Tensor]:
         state = torch.tensor([len(self.successors) - 1], dtype=self.successors.dtype, device=self.device)
         return state, self.distributions[state]
 
-    def select(self, states: Tensor, rows: Tensor, precision: torch.dtype) -> Tensor:
-        return states[rows]
-
     def step(self, states: Tensor, rows: Tensor, symbols: Tensor) -> tuple[Tensor, Tensor]:
         states = self.successors[states[rows], symbols]
         return states, self.distributions.index_select(0, states)
+
+    def _fill(self, weights: np.ndarray, file: ModelFile, grams: np.ndarray, suffixes: list[np.ndarray]) -> None:
+        """After an unseen context the weights stay uniform."""
+        weights[suffixes[-1]] = file.options["smoothing"]
+        weights[suffixes[-1], grams[:, -1]] += file.tensors["counts"]
+
+
+class KneserNey(Ngram):
+    def _fill(self, weights: np.ndarray, file: ModelFile, grams: np.ndarray, suffixes: list[np.ndarray]) -> None:
+        _fill_kneser_ney(weights, grams, file.tensors["counts"], suffixes)
 
 
 def _build_automaton(grams: np.ndarray, width: int) -> tuple[np.ndarray, list[np.ndarray]]:

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from renyi.measure.chance import calibrated
-from renyi.measure.chance.calibrated import LEVEL, Effect, adjust_p, gap
+from renyi.measure.chance.calibrated import LEVEL, Effect, adjust_p
+from renyi.measure.chance.gap import gap
 
 effects = st.builds(Effect, st.floats(-3, 3), st.floats(0.01, 1), st.integers(2, 50), st.integers(10, 10**5))
 
@@ -69,3 +70,4 @@ def test_one_chance_pair_is_no_finding_even_if_no_refit_has_any():
 
 def test_holm_by_hand():
     assert adjust_p([0.04, 0.001, 0.6, 0.03]) == pytest.approx([0.09, 0.004, 0.6, 0.09])
+    assert adjust_p([math.nan, 0.04, 0.01]) == pytest.approx([math.nan, 0.04, 0.02], nan_ok=True)

@@ -3,8 +3,8 @@ import pytest
 import torch
 
 from renyi import RenyiError
-from renyi.measure.tree import walk
 from renyi.measure.entropy.enumeration import Ladder, sum_subtrees
+from renyi.measure.tree import walk
 from renyi.measure.tree.crown import grow_crown
 from renyi.measure.tree.walk import Tier
 from renyi.measure.tree.words import sample_words

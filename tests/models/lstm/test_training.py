@@ -13,8 +13,8 @@ from renyi.lexicon.entries import Lexicon
 from renyi.models.forms import Forms
 from renyi.models.lstm import training
 from renyi.models.lstm.network import Network
+from renyi.models.lstm.recipe import PAPER_RECIPE
 from renyi.models.splits import split_lexicon
-from renyi.study import fitting
 from renyi.study.settings import TrainSettings
 from tests.support import CountingNgram, invented_forms, write_lexicon
 
@@ -88,7 +88,7 @@ def test_training_keeps_the_best_weights_not_the_last(tmp_path, here, monkeypatc
         settings = TrainSettings(protocol="paper", dropout=0, steps=300, **SMALL | settings)
         return renyi.train(lexicon, out=tmp_path / "model", settings=settings, execution=here).dev_bits
 
-    monkeypatch.setattr(fitting, "PAPER_RECIPE", replace(fitting.PAPER_RECIPE, check_every=300))
+    monkeypatch.setattr("renyi.models.lstm.model.PAPER_RECIPE", replace(PAPER_RECIPE, check_every=300))
     last = dev_bits()
     monkeypatch.undo()
     assert dev_bits(patience=100) <= dev_bits(patience=1) < last - 1
@@ -96,7 +96,7 @@ def test_training_keeps_the_best_weights_not_the_last(tmp_path, here, monkeypatc
 
 @pytest.mark.parametrize("route", ["packed", "autograd"])
 def test_either_route_takes_the_steps_of_torchs_adamw(route, monkeypatch):
-    recipe = replace(fitting.PAPER_RECIPE, **SMALL, dropout=0, weight_decay=0.1)
+    recipe = replace(PAPER_RECIPE, **SMALL, dropout=0, weight_decay=0.1)
     trainer = training._Trainer(tuple("abc"), recipe, 0, torch.device("cpu"))
     monkeypatch.setattr(training, "PackedPass", partial(training.PackedPass, products=torch.float32))
     if route == "autograd":  # as on a GPU, less the recording

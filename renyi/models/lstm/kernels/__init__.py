@@ -8,6 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from renyi.models.lstm.kernels import onednn
+
 type Cell = Callable[[Tensor, Tensor, Tensor, Tensor, Tensor, int, Tensor], Tensor]
 
 # oneDNN compiles and keeps a kernel for each batch size that it meets, so batches are padded to few sizes.
@@ -19,8 +21,8 @@ class Linear:
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         self.dtype = weight.dtype
-        self._packed = weight.is_cpu and weight.dtype == torch.float32 and torch.backends.mkldnn.is_available()
-        self._weight = torch.ops.mkldnn._reorder_linear_weight(weight, 256) if self._packed else weight
+        self._packed = weight.is_cpu and weight.dtype == torch.float32 and onednn.AVAILABLE
+        self._weight = onednn.pack(weight) if self._packed else weight
         self._bias = bias
 
     def __call__(self, x: Tensor) -> Tensor:
@@ -29,14 +31,7 @@ class Linear:
         rows = len(x)
         if spare := -rows % max(2 ** rows.bit_length() // (2 * _SIZES_PER_DOUBLING), 16):
             x = torch.cat([x, x.new_zeros(spare, x.shape[1])])
-        return product(x, self._weight, self._bias)[:rows]
-
-
-def product(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`functional.linear` for float32 or bfloat16 on a CPU, with no gradient."""
-    if not torch.backends.mkldnn.is_available():
-        return functional.linear(x, weight, bias)
-    return torch.ops.mkldnn._linear_pointwise.default(x, weight, bias, "none", [], "")
+        return onednn.product(x, self._weight, self._bias)[:rows]
 
 
 def plain_cell(

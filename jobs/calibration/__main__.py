@@ -1,0 +1,5 @@
+import cyclopts
+
+from jobs.calibration.study import main
+
+cyclopts.run(main)

@@ -1,0 +1,1 @@
+"""The steps of a study. Each plans its shards, makes its own decisions, and returns a `StepResult`."""
