@@ -27,6 +27,7 @@ from renyi.runtime.settings import Execution
 from renyi.runtime.shard import Arrays, Context, Shard
 from renyi.runtime.store import write_keeping_old
 from renyi.settings import Settings
+from renyi.streams import Stream
 from renyi.study.cases import Case, list_cases
 from renyi.study.lexicons import AuditedLexicon
 from renyi.study.settings import StudySettings
@@ -115,7 +116,7 @@ def _papers_test(case: Case) -> Plan[float]:
 def _draw(_: Context[None], setting: Setting, paper: str | None, reused: float, seed: int) -> Arrays:
     source, rng = (
         truths.find_truth(setting.truth, Path(paper) if paper else None),
-        np.random.default_rng([seed, setting.entries]),
+        Stream.CALIBRATION.rng(seed),
     )
     forms = truths.plant(source, setting.entries, rng, refusal=setting.refusal, reuse=setting.reuse, reused=reused)
     return {"text": np.frombuffer("\n".join(forms).encode(), np.uint8)}

@@ -109,7 +109,7 @@ def _open_syllables(count: int, rng: np.random.Generator) -> list[str]:
 @cache
 def _tone_syllables() -> tuple[np.ndarray, np.ndarray]:
     """Every syllable and its probability. A third of the onset–rime pairs are gaps, and onsets favour tones."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(0)  # noqa: TID251  (this fixes the language, and draws nothing from it)
     onsets = "t,k,s,m,p,n,l,tʰ,kʰ,pʰ,ts,tsʰ,h,f,ŋ,j,w,".split(",")  # noqa: SIM905
     rimes = [f"{vowel} {coda}" for vowel in "aiueoyə" for coda in ("", "n", "ŋ", "i", "u", "m")]
     weights = np.outer(np.arange(1, len(onsets) + 1) ** -0.4, rng.lognormal(0, 0.6, len(rimes)))

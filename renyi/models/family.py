@@ -17,6 +17,7 @@ from renyi.models.protocol import Check, Model, Training
 from renyi.models.registry import FAMILIES, is_address, name_of
 from renyi.models.settings import FitSettings
 from renyi.models.splits import Splits
+from renyi.streams import Stream
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Method:
     ) -> ModelFile:
         """torch's own generator follows `seed` during the fit, and is then put back."""
         with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
-            torch.manual_seed(seed)
+            torch.manual_seed(Stream.TORCH.seed(seed))  # noqa: TID251
             training = Training(self.family.name, splits, self.recipe, seed, device, report, curve)
             file = self.family.model_class.fit(training)
         if not isinstance(file, ModelFile):

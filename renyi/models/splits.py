@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from renyi.errors import RenyiError
 from renyi.lexicon.entries import SPLITS, Lexicon
 from renyi.models.forms import Forms
+from renyi.streams import Stream
 
 MIN_WORDS = 10
 MAX_PHONES = 1000
@@ -44,7 +43,7 @@ def _split_at_random(lexicon: Lexicon, seed: int, distinct_forms: bool) -> list[
             f"{lexicon.name} is too small to split 80/10/10: a model needs at least {MIN_WORDS} "
             f"{'distinct forms' if distinct_forms else 'entries'}, and it has {len(forms)}."
         )
-    np.random.default_rng(seed).shuffle(forms)
+    Stream.SPLIT.rng(seed).shuffle(forms)
     held_out = round(len(forms) / 10)
     return [forms[2 * held_out :], forms[:held_out], forms[held_out : 2 * held_out]]
 

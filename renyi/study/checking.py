@@ -1,6 +1,5 @@
 """Puts a class of models through every law, from its fit to its words."""
 
-import numpy as np
 import torch
 
 from renyi.errors import RenyiError
@@ -12,6 +11,7 @@ from renyi.models.laws import LAWS, broken_law, check_laws
 from renyi.models.settings import FitSettings
 from renyi.models.splits import split_lexicon
 from renyi.runtime.worker import one_thread
+from renyi.streams import Stream
 from renyi.study.lexicons import subsample
 
 _ENTRIES, _DRAWS = 500, 64
@@ -30,7 +30,7 @@ def check_family(given: str | type, lexicon: Lexicon) -> list[str]:
         model = method.family.model_class(ModelFile.from_bytes(data, name), cpu)
         check_laws(model, name)
         try:
-            sample_words(model, _DRAWS, np.random.default_rng(0), batch_size=_DRAWS)
+            sample_words(model, _DRAWS, Stream.LAWS.rng(0), batch_size=_DRAWS)
         except RenyiError as error:
             raise broken_law(name, _WORDS_END, str(error).partition(".")[0].lower()) from error
     return [_SAME_FIT, *LAWS, _WORDS_END]

@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from renyi.errors import RenyiError
 from renyi.lexicon.entries import Lexicon
 from renyi.lexicon.reading import Counted, read_languages
 from renyi.runtime.store import Address
+from renyi.streams import Stream
 from renyi.study.inputs import at_hand
 from renyi.study.inspection import Inspection
 from renyi.study.published import PUBLISHED
@@ -76,5 +75,5 @@ def _published(counted: Counted, audit: Inspection) -> dict[str, dict[str, float
 
 def subsample(lexicon: Lexicon, size: int) -> Lexicon:
     """The same entries for every seed of a study, and for every order of the file's rows."""
-    chosen = np.random.default_rng(size).choice(lexicon.by_form, size, replace=False)
+    chosen = Stream.SUBSAMPLE.rng(size).choice(lexicon.by_form, size, replace=False)
     return lexicon.take(sorted(chosen.tolist()), f"{lexicon.name}-{size}")

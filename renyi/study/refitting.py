@@ -17,7 +17,8 @@ from renyi.models.protocol import Model
 from renyi.models.splits import Splits
 from renyi.runtime.plans import Plan
 from renyi.runtime.shard import Arrays, Context
-from renyi.study.trained import Stream, TrainedModel, batch_size
+from renyi.streams import Stream
+from renyi.study.trained import TrainedModel, batch_size
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,11 @@ def refit(model: TrainedModel, splits: Splits, method: Method, seed: int, indice
 
 
 def _refit(context: Context[Model], method: Method, sizes: list[int], seed: int, index: int) -> Arrays:
-    model, rng = context.asset, np.random.default_rng((seed, Stream.REFIT, index))
+    model, rng = context.asset, Stream.REFIT_WORDS.rng(seed, index)
     forms, _ = sample_words(model, sum(sizes), rng, batch_size=batch_size(context))
     parts = np.split(np.arange(len(forms)), np.cumsum(sizes[:-1]))
     splits = Splits(model.phones, *map(forms.take, parts))
-    file = method.fit(splits, int(rng.integers(2**63)), context.device, context.report)
+    file = method.fit(splits, Stream.REFIT_TRAINING.seed(seed, index), context.device, context.report)
     return _measure_gap(replace(context, asset=method.family.build(file, context.device)), forms, rng) | {
         "symbols": forms.symbols.astype(np.int16),
         "lengths": forms.lengths,
@@ -58,7 +59,7 @@ def _refit(context: Context[Model], method: Method, sizes: list[int], seed: int,
 
 
 def _observe(context: Context[Model], forms: Forms, seed: int) -> Arrays:
-    return _measure_gap(context, forms, np.random.default_rng((seed, Stream.GAP)))
+    return _measure_gap(context, forms, Stream.GAP.rng(seed))
 
 
 def _measure_gap(context: Context[Model], forms: Forms, rng: np.random.Generator) -> Arrays:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -16,20 +15,6 @@ from renyi.models.loading import read_model
 from renyi.models.protocol import Model
 from renyi.runtime.plans import Plan, compute
 from renyi.runtime.shard import Arrays, Asset, Context, Shard, Work
-
-
-class Stream(IntEnum):
-    """Mixed into the seed, so that each use of it gets independent numbers."""
-
-    SAMPLE = 1
-    SHANNON = 2
-    NULL_PARTS = 3
-    NULL_WORDS = 4
-    REFIT = 5
-    GAP = 6
-    QUESTIONS = 7
-    FOLDS = 8
-    SPECTRUM = 9
 
 
 @dataclass

@@ -11,8 +11,9 @@ from renyi.models.forms import Forms
 from renyi.models.protocol import Model
 from renyi.runtime.plans import Plan
 from renyi.runtime.shard import Arrays, Context
+from renyi.streams import Stream
 from renyi.study.settings import SampleSettings
-from renyi.study.trained import Stream, TrainedModel, batch_size
+from renyi.study.trained import TrainedModel, batch_size
 
 _SCORED_PER_SHARD = 8_192
 _SAMPLED_PER_SHARD = 32_768
@@ -70,6 +71,6 @@ def _score(context: Context[Model], forms: Forms) -> Arrays:
 
 
 def _sample(context: Context[Model], count: int, seed: int, first: int) -> Arrays:
-    rng = np.random.default_rng((seed, Stream.SAMPLE, first))
+    rng = Stream.SAMPLE.rng(seed, first)
     forms, bits = sample_words(context.asset, count, rng, batch_size=batch_size(context))
     return {"symbols": forms.symbols, "lengths": forms.lengths, "bits": bits}

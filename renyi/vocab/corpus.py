@@ -13,6 +13,7 @@ from scipy import sparse
 
 from renyi.errors import RenyiError
 from renyi.runtime.shard import Asset
+from renyi.streams import Stream
 from renyi.vocab.reading import Labelled
 from renyi.vocab.tokens import tokenise
 
@@ -42,7 +43,9 @@ class Corpus:
         parts = np.where(np.arange(len(texts)) < len(train.texts), TRAIN, TEST)
         for part, share in [(TEST, 0.2)] * (test is None) + [(VALIDATION, 0.1)]:
             for label in range(labels.max() + 1):
-                own = np.random.default_rng(label).permutation(np.flatnonzero((parts == TRAIN) & (labels == label)))
+                own = Stream.TEXT_SPLIT.rng(part, label).permutation(
+                    np.flatnonzero((parts == TRAIN) & (labels == label))
+                )
                 parts[own[: max(round(share * len(own)), 1)]] = part
 
         number_of: dict[str, int] = defaultdict(itertools.count().__next__)
@@ -53,7 +56,7 @@ class Corpus:
             raise RenyiError(f"{train.name} has only {seen} different words. Check --text-column.")
         # Ties fall in a fixed random order, since that of first use would follow the classes in a sorted file.
         by_spelling = np.array(sorted(np.flatnonzero(counts).tolist(), key=words.__getitem__))
-        shuffled = np.random.default_rng(0).permutation(by_spelling)
+        shuffled = Stream.TIED_WORDS.rng(0).permutation(by_spelling)
         order = shuffled[np.argsort(-counts[shuffled], kind="stable")]
         rank = np.full(len(words), seen, np.int32)
         rank[order] = np.arange(seen)

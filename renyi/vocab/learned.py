@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special, stats
 
+from renyi.streams import Stream
 from renyi.vocab.geometry import NEIGHBOURS, frequent_words, nearest, unit_rows
 
 _CHANCE = 0.002  # of a random vector's counting as learned; with 2,000 frequent words, it takes 4 shared of 30
@@ -30,7 +31,7 @@ def judge(seeds: Sequence[np.ndarray], counts: np.ndarray) -> Judgement:
     shared = shared_neighbours(seeds[1:] if len(seeds) > 2 else seeds, anchors, count)
     agreed = shared > stats.hypergeom.isf(_CHANCE, anchors, count, count)
     features = np.column_stack([np.log(counts), *_describe(seeds[0], anchors)])
-    held_out = np.random.default_rng(0).random(len(counts)) < 0.5
+    held_out = Stream.JUDGED_WORDS.rng(0).random(len(counts)) < 0.5
     scores = [_logistic(columns, agreed, ~held_out) for columns in (features, features[:, 1:])]
     aucs = (auc(score[held_out], agreed[held_out]) for score in (*scores, counts))
     return Judgement(special.expit(scores[0]), float(agreed.mean()), *aucs)

@@ -10,6 +10,7 @@ import numpy as np
 from renyi.errors import RenyiError
 from renyi.runtime.plans import Plan, compute, each
 from renyi.runtime.shard import Arrays, Context, Shard
+from renyi.streams import Stream
 from renyi.vocab import geometry
 from renyi.vocab.classifiers import Classifier
 from renyi.vocab.corpus import TEST, TRAIN, VALIDATION, Corpus
@@ -91,7 +92,7 @@ def _train(
     seed: int,
 ) -> Arrays:
     """The test texts are read once, with the weights of the best validation epoch."""
-    corpus, rng = context.asset, np.random.default_rng(seed)
+    corpus, rng = context.asset, Stream.CLASSIFIER.rng(seed)
     model = Classifier.start(corpus, architecture, size, dimensions, rng)
     at_start, accuracies, neighbour_counts, best = geometry.spreads(model.vectors, corpus.counts), [], [], -1.0
     for epoch in range(1, epochs + 1):

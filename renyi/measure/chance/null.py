@@ -12,11 +12,12 @@ import torch
 from renyi.measure.tree.crown import Subtrees
 from renyi.measure.tree.walk import Batch, Choice, Tier, walk
 from renyi.models.protocol import END, Model
+from renyi.streams import Stream
 
 _compile = numba.njit(cache=True, nogil=True, error_model="numpy")
 
 
-def words_in_part(masses: np.ndarray, part: int, *, size: int, lexicons: int, seed: tuple[int, ...]) -> np.ndarray:
+def words_in_part(masses: np.ndarray, part: int, *, size: int, lexicons: int, seed: int, block: int) -> np.ndarray:
     """How many of each lexicon's words fall in one part of the tree: a column of one multinomial draw.
 
     The draw halves the list of parts again and again, so each part finds its own column in a few steps.
@@ -25,7 +26,7 @@ def words_in_part(masses: np.ndarray, part: int, *, size: int, lexicons: int, se
     while stop - start > 1:
         middle = (start + stop) // 2
         share = min(masses[start:middle].sum() / masses[start:stop].sum(), 1)
-        left = np.random.default_rng([*seed, start, stop]).binomial(counts, share)
+        left = Stream.NULL_PARTS.rng(seed, block, start, stop).binomial(counts, share)
         counts, start, stop = (left, start, middle) if part < middle else (counts - left, middle, stop)
     return counts
 

@@ -9,6 +9,7 @@ from renyi.measure.entropy.forecast import Forecast
 from renyi.measure.tree.walk import Tier
 from renyi.measure.tree.words import sample_words, score_words
 from renyi.models.protocol import Model
+from renyi.streams import Stream
 
 EXACT = Tier(torch.float64, error=1e-13)
 
@@ -27,7 +28,7 @@ def measure_tiers(model: Model, *, batch_size: int) -> list[Tier]:
     coarse = model.precisions[1:]
     if not coarse:
         return []
-    forms, _ = sample_words(model, _PROBE_WORDS, np.random.default_rng(0), batch_size=batch_size)
+    forms, _ = sample_words(model, _PROBE_WORDS, Stream.ROUNDING.rng(0), batch_size=batch_size)
     exact_bits = score_words(model, forms, batch_size=batch_size)
     tiers = []
     for precision in coarse:

@@ -18,6 +18,7 @@ from renyi.models.lstm.network import Network
 from renyi.models.lstm.packed import PackedPass
 from renyi.models.lstm.recipe import LstmRecipe
 from renyi.models.protocol import Check, Training
+from renyi.streams import Stream
 
 _DEV_BATCH = 256
 _WARM_UP = 0.05
@@ -62,7 +63,7 @@ class _Trainer:
         self._network, self._recipe = network.to(device), recipe
         self._rate = torch.tensor(recipe.learning_rate, device=device)
         self._replayer = Replayer(device) if device.type == "cuda" else None
-        self._rng = np.random.default_rng([seed, 1])  # for dropout on a CPU; `seed` alone shuffles
+        self._rng = Stream.DROPOUT.rng(seed)  # on a CPU
         self._means: list[Tensor] = list(self.averaged.parameters())
         self._weights: list[Tensor] = list(network.parameters())
         self._first, self._second = ([torch.zeros_like(weight) for weight in self._weights] for _ in range(2))
@@ -106,7 +107,7 @@ def _cross_entropy_of(forms: Forms, device: torch.device) -> Callable[[Network],
 
 def _batches(forms: Forms, size: int, seed: int) -> Iterator[Forms]:
     """Full batches, from one shuffled pass after another."""
-    rng, queue = np.random.default_rng(seed), np.empty(0, np.int64)
+    rng, queue = Stream.BATCHES.rng(seed), np.empty(0, np.int64)
     while True:
         while len(queue) < size:
             queue = np.append(queue, rng.permutation(len(forms)))

@@ -18,11 +18,12 @@ from renyi.runtime.crew import Crew
 from renyi.runtime.plans import Plan, Task, together
 from renyi.runtime.runs import Files, to_parquet
 from renyi.runtime.shard import Arrays, Context
+from renyi.streams import Stream
 from renyi.study.cases import Case
 from renyi.study.enumerating import Enumeration, Estimate
 from renyi.study.settings import Accuracy, EntropySettings
 from renyi.study.steps.result import Columns, StepResult, Tables
-from renyi.study.trained import Stream, TrainedModel, batch_size
+from renyi.study.trained import TrainedModel, batch_size
 
 _SHANNON_ERROR_BITS, _SHANNON_ERROR_SHARE = 0.02, 5e-4
 _SAMPLED_PER_SHARD = 16_384
@@ -145,7 +146,7 @@ def _sampled_shannon(model: TrainedModel, seed: int) -> Plan[tuple[float, float]
 
 
 def _sample_moments(context: Context[Model], seed: int, index: int) -> Arrays:
-    rng = np.random.default_rng((seed, Stream.SHANNON, index))
+    rng = Stream.SHANNON.rng(seed, index)
     return {"moments": sample_moments(context.asset, _SAMPLED_PER_SHARD, rng, batch_size=batch_size(context))}
 
 
@@ -154,7 +155,7 @@ def _solve_orders(context: Context[Model], orders: tuple[float, ...]) -> Arrays:
 
 
 def _estimate_orders(context: Context[Model], orders: tuple[float, ...], seed: int) -> Arrays:
-    rng = np.random.default_rng((seed, Stream.SPECTRUM))
+    rng = Stream.SPECTRUM.rng(seed)
     return {"entropies": np.array(estimate_spectrum(context.asset, orders, rng, batch_size=batch_size(context)))}
 
 

@@ -17,12 +17,12 @@ from renyi.models.forms import Forms
 from renyi.models.splits import Splits
 from renyi.runtime.crew import Crew
 from renyi.runtime.plans import Plan, Task, each, together
+from renyi.streams import Stream
 from renyi.study.cases import Case
 from renyi.study.settings import Accuracy
 from renyi.study.steps.entropy import bound_power_sum
 from renyi.study.steps.fit import train
 from renyi.study.steps.result import Columns, StepResult, Tables
-from renyi.study.trained import Stream
 from renyi.study.words import score
 
 _DEV_SHARE = 1 / 16
@@ -69,15 +69,16 @@ def run(case: Case, crew: Crew) -> Plan[Folds]:
     """Folds are of entries, not forms, since the floor needs each to be an independent draw."""
     if not (count := count_fits(case)):
         return Folds()
-    lexicon, rng = case.lexicon, np.random.default_rng((case.seed, Stream.FOLDS))
-    shuffled, seeds = rng.permutation(lexicon.by_form), rng.integers(2**63, size=count)
+    lexicon = case.lexicon
+    shuffled = Stream.FOLDS.rng(case.seed).permutation(lexicon.by_form)
     parts, forms = np.array_split(shuffled, count), Forms.encode(lexicon.forms, lexicon.phones)
 
     def hold_out(fold: int) -> Plan[_HeldOut]:
         rest = np.concatenate(parts[fold + 1 :] + parts[:fold])
         dev, training = np.split(rest, [max(round(_DEV_SHARE * len(rest)), 1)])
         splits = Splits(lexicon.phones, train=forms.take(training), dev=forms.take(dev), test=forms.take(parts[fold]))
-        model = (yield from train(f"{case.name} fold {fold + 1}", splits, case.method, int(seeds[fold]))).model
+        seed = Stream.FOLD_TRAINING.seed(case.seed, fold)
+        model = (yield from train(f"{case.name} fold {fold + 1}", splits, case.method, seed)).model
         bits, power_sum = Task(score(model, splits.test)), Task(bound_power_sum(model, _ACCURACY, crew))
         yield from together(bits, power_sum)
         return _HeldOut(bits.result, power_sum.result)

@@ -17,10 +17,11 @@ from renyi.measure.tree.crown import Subtrees
 from renyi.models.protocol import Model
 from renyi.runtime.plans import Plan
 from renyi.runtime.shard import Arrays, Context
+from renyi.streams import Stream
 from renyi.study.cases import Case
 from renyi.study.settings import NullSettings
 from renyi.study.steps.result import Columns, StepResult, Tables
-from renyi.study.trained import Stream, TrainedModel, batch_size
+from renyi.study.trained import TrainedModel, batch_size
 
 _WORDS_PER_SHARD = 2**24
 # Large blocks share more prefixes, but each of a block's shards returns a count for every lexicon in it.
@@ -84,6 +85,6 @@ def _draw(
     seed: int,
     block: int,
 ) -> Arrays:
-    words = words_in_part(masses, index, size=size, lexicons=lexicons, seed=(seed, Stream.NULL_PARTS, block))
-    rng = np.random.default_rng((seed, Stream.NULL_WORDS, block, index))
+    words = words_in_part(masses, index, size=size, lexicons=lexicons, seed=seed, block=block)
+    rng = Stream.NULL_WORDS.rng(seed, block, index)
     return {"pairs": count_pairs(context.asset, part, words, rng, batch_size=batch_size(context))}

@@ -23,10 +23,11 @@ from renyi.models.forms import Forms
 from renyi.models.protocol import Model
 from renyi.runtime.plans import Plan, Task, compute, together
 from renyi.runtime.shard import Arrays, Context, Shard
+from renyi.streams import Stream
 from renyi.study.cases import Case
 from renyi.study.refitting import Refit
 from renyi.study.steps.result import StepResult, Tables
-from renyi.study.trained import Stream, TrainedModel, batch_size
+from renyi.study.trained import TrainedModel, batch_size
 
 _DRAWS_PER_SHARD = 4
 
@@ -105,7 +106,7 @@ def _observe(context: Context[Model], asked: _Asked) -> Arrays:
 
 def _draw(context: Context[Model], asked: _Asked, draws: int, seed: tuple[int, ...]) -> Arrays:
     matched = asked.yardstick if asked.matched else None
-    rng = np.random.default_rng((*seed, Stream.QUESTIONS))
+    rng = Stream.QUESTIONS.rng(*seed)
     drawn = draw_lexicons(context.asset, asked.forms, draws, matched, rng, batch_size=batch_size(context))
     return {"drawn": np.array([asked.yardstick.measure(*each) for each in drawn])}
 
