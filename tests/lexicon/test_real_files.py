@@ -34,13 +34,13 @@ def ours(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "entries"), [("cmudict/cmudict.dict.gz", 126_052), ("cmudict/cmudict-0.7b.gz", 125_074)]
+    ("name", "expected"), [("cmudict/cmudict.dict.gz", (126_052, 28_358)), ("cmudict/cmudict-0.7b.gz", (125_770, 28_293))]
 )
-def test_cmudict(name, entries):
+def test_cmudict(name, expected):
     rows = [line.split(" #")[0].split() for line in lines(name, "latin-1") if not line.startswith(";;;")]
     forms = [re.sub(r"\d", "", " ".join(phones)) for word, *phones in rows if not re.search(r"\(\d\)$", word)]
     assert ours(name) == [count(forms)]
-    assert len(forms) == entries
+    assert count(forms) == expected
 
 
 @pytest.mark.parametrize("language", ["deu_latn", "eng_latn_us", "haw_latn", "nld_latn", "tha_thai", "tur_latn"])
