@@ -63,7 +63,7 @@ def test_the_text_vectors_give_the_commands_neighbours(out, capsys):
 
 def test_the_filter_leaves_out_unlearned_neighbours(out):
     plain, filtered = (
-        renyi.neighbours(out, "w1", settings=NeighbourSettings(architecture="mean", learned=flag))
+        renyi.neighbours(out, "w1", settings=NeighbourSettings(architecture="mean", count=300, learned=flag))
         for flag in (False, True)
     )
     assert (plain.learned < 0.5).any()
