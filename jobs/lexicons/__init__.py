@@ -1,1 +1,1 @@
-"""The builders of the built-in lexicons."""
+"""Builders of the built-in lexicons."""

@@ -1,9 +1,10 @@
+import csv
+import math
 from collections import Counter
 
 import pytest
 
-from jobs.lexicons import english as build_english
-from renyi.lexicon.built_in import BUILT_IN
+from renyi.lexicon.built_in import BUILT_IN, DATA
 from renyi.lexicon.reading import read_lexicon
 
 
@@ -20,36 +21,41 @@ def test_english_is_the_simple_part_of_english_full():
         assert (simple[complex_word], full[complex_word]) == (0, 1)
 
 
-@pytest.mark.parametrize(("name", "size", "pairs"), [("english", 9466, 1789), ("english-full", 32_669, 3168)])
-def test_the_sizes_in_the_docs(name, size, pairs):
+@pytest.mark.parametrize(
+    ("name", "size", "pairs", "spelled_alike"),
+    [
+        ("english", 8793, 930, 380),
+        ("english-full", 30_921, 1147, 440),
+        ("english-by-spelling", 8439, 461, 0),
+        ("english-by-part-of-speech", 12_154, 5141, 4120),
+    ],
+)
+def test_the_sizes_in_the_docs(name, size, pairs, spelled_alike):
     lexicon = read_lexicon(name)
     assert (len(lexicon), lexicon.pairs) == (size, pairs)
+    assert sum(math.comb(count, 2) for count in entries(name).values()) == spelled_alike
 
 
-def test_the_builder_on_an_invented_wordnet(tmp_path):
-    (tmp_path / "cmudict").write_text(
-        "blick B L IH1 K\nblick(2) B L AY1 K\nblicker B L IH1 K ER0 # a comment\nfibe F AY1 B\nphibe F AY1 B\n"
-        "wug W AH1 G\nlatova L AH0 T OW1 V AH0\n"
-    )
-    synsets = {
-        "noun": [
-            "  1 the licence",
-            "00000001 03 n 01 blick 0 001 + 00000001 v 0101 | linked to the verb",
-            "00000002 03 n 02 fibe 0 phibe 0 000 | two spellings",
-            "00000003 03 n 04 wug 0 Wug 0 blicker 0 latova 0 000 | not linked to the adjective",
-        ],
-        "verb": ["00000001 03 v 01 blick 0 001 + 00000001 n 0101 00 | linked to the noun"],
-        "adj": ["00000001 03 s 02 wug(p) 0 unlisted 0 000 | a homonym"],
-        "adv": [],
-    }
-    for name, lines in synsets.items():
-        (tmp_path / f"data.{name}").write_text("\n".join(lines))
-    build_english.main(tmp_path / "cmudict", tmp_path, tmp_path)
-    simple, full = read_lexicon(tmp_path / "english.tsv"), read_lexicon(tmp_path / "english-full.tsv")
-    assert simple.forms == ("B L IH K", "F AY B", "W AH G", "W AH G")
-    assert read_lexicon(tmp_path / "english-by-spelling.tsv").words == ("blick", "fibe", "wug")
-    assert read_lexicon(tmp_path / "english-by-part-of-speech.tsv").words == ("blick", "blick", "fibe", "wug", "wug")
-    assert full.words == ("blick", "blicker", "fibe", "latova", "wug", "wug")
+@pytest.mark.parametrize("name", ["english", "english-full"])
+def test_an_entry_is_a_word_with_its_own_etymology(name):
+    counts = entries(name)
+    assert min(counts["bear", "B EH R"], counts["bank", "B AE NG K"]) > 1
+    spellings = Counter(read_lexicon(name).words)
+    assert [spellings[word] for word in ("thousand", "today", "modern", "walk")] == [1, 1, 1, 1]
+    assert spellings["fiber"] + spellings["fibre"] == 1
+
+
+@pytest.mark.parametrize("word", ["bass", "bow", "lead", "sow", "tear", "wind"])
+def test_homographs_that_sound_different_are_not_homophones(word):
+    assert [count for (spelling, _), count in entries("english").items() if spelling == word] == [1, 1]
+
+
+@pytest.mark.parametrize("name", ["english", "english-full"])
+def test_the_etymologies_of_a_spelling_are_numbered_from_one(name):
+    seen = Counter()
+    for row in csv.DictReader((DATA / f"{name}.tsv").read_text().splitlines(), delimiter="\t"):
+        seen[row["word"]] += 1
+        assert int(row["etymology"]) == seen[row["word"]]
 
 
 def test_only_the_lexicon_keyed_by_spelling_has_a_blind_spot():

@@ -163,6 +163,6 @@ def test_a_submitted_job_writes_to_s3_and_a_link_downloads_its_summary(cluster, 
     finished = submit(f"jobs/english-full.toml --out {bucket}/full {small}")
     assert finished.returncode == 0, finished.stdout + finished.stderr
     summary = pd.read_parquet(io.BytesIO(download(renyi.share(f"{bucket}/full").links["summary.parquet"])))
-    assert summary.entries.tolist() == [32_669] * 2
+    assert summary.entries.tolist() == [30_921] * 2
     assert "Ray actor" in renyi.load(f"{bucket}/full").manifest["hardware"]["workers"][0]
     assert "would be deleted with this Ray job" in submit("--out results").stdout
