@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 import torch
 
+from renyi.measure.chance.census import BAND_EDGES, Census
 from renyi.models.forms import Forms
 from renyi.models.lstm.network import Network
 from renyi.models.ngram.counting import fit_ngram
@@ -20,6 +21,7 @@ from renyi.models.settings import NgramSettings
 PAPER = Path(os.environ.get("RENYI_PAPER", Path(__file__).parents[2] / "shared/data/paper"))
 LEXICONS = Path(os.environ.get("RENYI_LEXICONS", Path(__file__).parents[2] / "shared/data/lexicons"))
 TEXTS = Path(os.environ.get("RENYI_TEXTS", Path(__file__).parents[2] / "shared/data/text"))
+CASES = Path(os.environ.get("RENYI_CASES", Path(__file__).parents[2] / "shared/data/cases/verdict"))
 needs_paper = pytest.mark.skipif(
     not PAPER.is_dir(), reason="set RENYI_PAPER to a clone of rycolab/homophony-as-renyi-entropy"
 )
@@ -161,6 +163,15 @@ def finite_lstm():
         forms = [" ".join(word) for word in itertools.product(network.phones, repeat=length)]
         words |= zip(forms, network_probabilities(network, forms).tolist(), strict=True)
     return network.to_file(), words
+
+
+def census(gap, pairs=10**6, improbable=600):
+    """Of 7,000 entries, with no roughness, and with all of its pairs among the likeliest forms."""
+    first, *_, last = np.eye(len(BAND_EDGES) + 1, dtype=int)
+    entries = improbable * first + (7000 - improbable) * last
+    return Census(
+        np.array(gap), entries, last, pairs * last, first + pairs * last, beginnings=last, expected_beginnings=last
+    )
 
 
 def true_entropy(words, order):

@@ -12,7 +12,7 @@ from renyi.cli.main import main
 from tests.support import invented_forms
 
 ROOT = Path(__file__).parents[1]
-SMALL = {"hidden_size": 16, "steps": 40, "refits": 2, "lexicons": 50, "draws": 2}
+SMALL = {"refits": 2, "lexicons": 50, "draws": 2}
 IN_PROCESS = "EXECUTION = renyi.Execution(workers=0)"
 
 

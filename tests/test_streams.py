@@ -1,3 +1,4 @@
+import inspect
 import itertools
 
 import numpy as np
@@ -17,10 +18,14 @@ def test_no_two_uses_share_their_numbers():
 def test_a_study_draws_from_no_other_generator(lexicon, reviews, tmp_path, here, monkeypatch):
     """Nor does it use one generator twice, apart from the two whose purpose is to be shared."""
     made, make = [], np.random.default_rng
-    monkeypatch.setattr(np.random, "default_rng", lambda seed: made.append(tuple(seed.view("<u8"))) or make(seed))
-    settings = renyi.StudySettings(
-        model="lstm", hidden_size=8, steps=20, refits=2, folds=2, draws=8, lexicons=20, tolerance=0.1
-    )
+
+    def recording(seed):
+        if inspect.stack(0)[1].frame.f_globals["__name__"].startswith("renyi"):
+            made.append(tuple(seed.view("<u8")))
+        return make(seed)
+
+    monkeypatch.setattr(np.random, "default_rng", recording)
+    settings = renyi.StudySettings(model="lstm", refits=2, folds=2, draws=8, lexicons=20, tolerance=0.1)
     renyi.run(lexicon, out=tmp_path / "study", settings=settings, execution=here)
     settings = renyi.VocabSettings(architecture=["improved"], epochs=1, dimensions=4)
     renyi.study_vocabulary(

@@ -1,15 +1,18 @@
-"""The calibration study: draws lexicons from known truths, and puts them through the test blind.
+"""The calibration study: draws lexicons from known truths, and puts them through the shipped verdict step, blind.
 
-    python -m jobs.calibration jobs/calibration/check.toml --paper PATH --out DIR
+    python -m jobs.calibration jobs/calibration/check.toml --data FOLDER --out DIR
     python -m jobs.calibration.report DIR
 
-Every verdict is the shipped step's. Its fits are stored, so a change to the margins is judged without fitting again.
+Its fits are stored, so it resumes, and a change to the margins is judged without fitting again.
 """
 
 import itertools
+import json
+import math
+import tempfile
 import tomllib
-import zlib
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -18,20 +21,21 @@ import cyclopts
 import numpy as np
 import pandas as pd
 
-from jobs.calibration import truths
+from jobs.calibration.lexicons import Setting, Source, seed_of
 from renyi.api.running import execute_in
+from renyi.api.studies import run
 from renyi.lexicon.entries import Lexicon
-from renyi.runtime.plans import Plan, compute, each
+from renyi.runtime.crew import Crew
+from renyi.runtime.plans import Plan, Task, compute, each, together
 from renyi.runtime.runs import to_parquet
 from renyi.runtime.settings import Execution
 from renyi.runtime.shard import Arrays, Context, Shard
 from renyi.runtime.store import write_keeping_old
 from renyi.settings import Settings
-from renyi.streams import Stream
 from renyi.study.cases import Case, list_cases
 from renyi.study.lexicons import AuditedLexicon
 from renyi.study.settings import StudySettings
-from renyi.study.steps import fit, null, questions, verdict
+from renyi.study.steps import fit, null, verdict
 from renyi.study.steps.result import Columns
 
 
@@ -42,91 +46,97 @@ class Part(Settings):
     sizes: tuple[int, ...]
     lexicons: int
     seed: int
-    refits: int = 1
-    """With one, the refits of a setting are pooled. With more, each lexicon gets the whole test."""
     refusal: tuple[float, ...] = (0,)
     reuse: tuple[float, ...] = (0,)
-    reused: float = 1
-    """The share of the entries, the likeliest, from which copies are made."""
-    questions: bool = False
-    """Whether to ask the other questions too. They need several refits."""
+    whole: bool = False
+    """Whether each lexicon goes through `renyi run`. If not, each has one refit, and a setting's are pooled."""
     paper_models: tuple[str, ...] = ()
     """The models with which to run the paper's test as well."""
 
 
-@dataclass(frozen=True)
-class Setting:
-    truth: str
-    entries: int
-    refusal: float
-    reuse: float
+def run_part(part: Part, data: tuple[Path, ...], _: Crew) -> Plan[pd.DataFrame]:
+    def find_in_turn(truths: Iterable[str]) -> Plan[list[Source]]:
+        """So that the truths of one language share its stored fit."""
+        sources = []
+        for truth in truths:
+            sources.append((yield from Source.find(truth, data)))
+        return sources
+
+    by_language = itertools.groupby(sorted(part.truths), lambda truth: truth.partition("/")[0])
+    sources = itertools.chain(*(yield from each(find_in_turn(list(truths)) for _, truths in by_language)))
+    by_truth = yield from each(_run_truth(part, source) for source in sources)
+    return pd.DataFrame(itertools.chain(*by_truth))
 
 
-@dataclass(frozen=True)
-class _Tested:
-    verdict: verdict.Verdict
-    others: Columns
+def _run_truth(part: Part, source: Source) -> Plan[list[Columns]]:
+    settings = [Setting(source.name, *cell) for cell in itertools.product(part.sizes, part.refusal, part.reuse)]
+    rows = list(itertools.chain(*(yield from each(_run_setting(part, source, setting) for setting in settings))))
+    if not any(part.refusal + part.reuse):
+        return rows
+    power_sum = yield from source.power_sum()
+    return [row | {"chance_pairs": power_sum * math.comb(int(row["entries"] or 0), 2)} for row in rows]
 
 
-def run_part(part: Part, paper: Path | None) -> Plan[pd.DataFrame]:
-    grid = itertools.starmap(Setting, itertools.product(part.truths, part.sizes, part.refusal, part.reuse))
-    return pd.concat((yield from each(_run_setting(part, paper, setting) for setting in grid)), ignore_index=True)
+def _run_setting(part: Part, source: Source, setting: Setting) -> Plan[list[Columns]]:
+    lexicons = yield from each(source.draw(setting, part.seed, index) for index in range(part.lexicons))
+    judged = Task(each(map(_run_whole, lexicons)) if part.whole else _judge_with_pooled_refits(lexicons))
+    papers = Task(each(_papers_tests(lexicon, part.paper_models) for lexicon in lexicons))
+    yield from together(judged, papers)
+    return [
+        vars(setting) | {"pairs": lexicon.pairs, "whole": part.whole} | own | paper
+        for lexicon, own, paper in zip(lexicons, judged.result, papers.result, strict=True)
+    ]
 
 
-def _run_setting(part: Part, paper: Path | None, setting: Setting) -> Plan[pd.DataFrame]:
-    tested = yield from each(_test_lexicon(part, paper, setting, index) for index in range(part.lexicons))
-    pooled = [refit for one in tested for refit in one.verdict.refits]
-    rows = []
-    for one in tested:
-        judged = replace(one.verdict, refits=pooled) if part.refits == 1 else one.verdict
-        rows.append(vars(setting) | {"pairs": judged.case.lexicon.pairs} | judged.columns() | one.others)
-    return pd.DataFrame(rows)
+def _judge_with_pooled_refits(lexicons: list[Lexicon]) -> Plan[list[Columns]]:
+    def refit_once(lexicon: Lexicon) -> Plan[verdict.Verdict]:
+        [case] = _cases(lexicon, StudySettings(model=("lstm",)).model_copy(update={"refits": 1}))
+        return (
+            yield from verdict.run(case, (yield from fit.train(case.name, case.splits, case.method, case.seed)).model)
+        )
+
+    verdicts = yield from each(map(refit_once, lexicons))
+    pooled = [refit for one in verdicts for refit in one.refits]
+    return [replace(one, refits=pooled).columns() | {"refits": len(pooled)} for one in verdicts]
 
 
-def _test_lexicon(part: Part, paper: Path | None, setting: Setting, index: int) -> Plan[_Tested]:
-    name = (
-        f"{setting.truth} {setting.entries} refusal={setting.refusal:g} reuse={setting.reuse:g} "
-        f"seed={part.seed} #{index}"
-    )
-    seed = zlib.crc32(name.encode())
-    work = partial(_draw, setting=setting, paper=str(paper.resolve()) if paper else None, reused=part.reused, seed=seed)
-    [drawn] = yield from compute(f"{name}: drawing", [Shard(work)])
-    forms = tuple(drawn["text"].tobytes().decode().split("\n"))
-    lexicons = [AuditedLexicon(Lexicon(name, forms, forms, "a draw"))]
-
-    settings = StudySettings(model=("lstm",), seed=(seed,), draws=8 if part.questions else 0)
-    [case] = list_cases(lexicons, settings.model_copy(update={"refits": part.refits}))
-    model = (yield from fit.train(name, case.splits, case.method, seed)).model
-    judged = yield from verdict.run(case, model)
-    others: Columns = {}
-    if part.paper_models:
-        papers = list_cases(lexicons, StudySettings(model=part.paper_models, seed=(seed,), protocol="paper"))
-        rejections = yield from each(map(_papers_test, papers))
-        others |= {f"paper_{case.model}": rejects for case, rejects in zip(papers, rejections, strict=True)}
-    if (answers := (yield from questions.run(case, model, judged.refits)).table) is not None:
-        others |= {f"p_{row.statistic}": row.p_adjusted for row in answers[answers["at"].isna()].itertuples()}
-    return _Tested(judged, others)
+def _papers_tests(lexicon: Lexicon, models: tuple[str, ...]) -> Plan[Columns]:
+    rejections: Columns = {}
+    for case in _cases(lexicon, StudySettings(model=models, protocol="paper")) if models else ():
+        model = (yield from fit.train(case.name, case.splits, case.method, case.seed)).model
+        rejections[f"paper_{case.model}"] = float(bool((yield from null.run(case, model)).columns()["paper_rejects"]))
+    return rejections
 
 
-def _papers_test(case: Case) -> Plan[float]:
-    model = (yield from fit.train(case.name, case.splits, case.method, case.seed)).model
-    return float(bool((yield from null.run(case, model)).columns()["paper_rejects"]))
+def _cases(lexicon: Lexicon, settings: StudySettings) -> list[Case]:
+    return list_cases([AuditedLexicon(lexicon)], settings.model_copy(update={"seed": (seed_of(lexicon.name),)}))
 
 
-def _draw(_: Context[None], setting: Setting, paper: str | None, reused: float, seed: int) -> Arrays:
-    source, rng = (
-        truths.find_truth(setting.truth, Path(paper) if paper else None),
-        Stream.CALIBRATION.rng(seed),
-    )
-    forms = truths.plant(source, setting.entries, rng, refusal=setting.refusal, reuse=setting.reuse, reused=reused)
-    return {"text": np.frombuffer("\n".join(forms).encode(), np.uint8)}
+def _run_whole(lexicon: Lexicon) -> Plan[Columns]:
+    work = partial(_renyi_run, words=lexicon.words, forms=lexicon.forms, seed=seed_of(lexicon.name))
+    [result] = yield from compute(f"{lexicon.name}: renyi run", [Shard(work)])
+    return json.loads(result["json"].tobytes())
+
+
+def _renyi_run(context: Context[None], words: tuple[str, ...], forms: tuple[str, ...], seed: int) -> Arrays:
+    """With default settings. It also records which of the other questions fall outside their 99% range."""
+    table, execution = pd.DataFrame({"word": words, "pronunciation": forms}), Execution(workers=0)
+    with tempfile.TemporaryDirectory() as out:
+        results = run(table, out=out, settings=StudySettings(seed=(seed,)), execution=execution)
+    asked = results.questions[results.questions["at"].isna()]
+    outside = (asked.observed < asked.lower) | (asked.observed > asked.upper)
+    row = json.loads(results.summary.iloc[0].to_json()) | {"refits": len(results.refits)}
+    row |= {f"outside_{name}": bool(is_outside) for name, is_outside in zip(asked.statistic, outside, strict=True)}
+    forms_table = results.forms
+    row["forms_excess_share"] = forms_table.excess_homophones.sum() / max((forms_table.entries - 1).sum(), 1)
+    return {"json": np.frombuffer(json.dumps(row).encode(), np.uint8)}
 
 
 def main(
     study: Path,
     *,
     out: str,
-    paper: Path | None = None,
+    data: tuple[Path, ...] = (),
     only: tuple[str, ...] = (),
     execution: Annotated[Execution, cyclopts.Parameter(name="*")] = Execution(),
 ) -> None:
@@ -134,12 +144,12 @@ def main(
 
     Parameters
     ----------
-    paper
-        A folder that holds the authors' checkpoints.
+    data
+        A folder that holds the authors' checkpoints or the languages' lexicons, at any depth. Repeat it for several.
     only
         The parts to run, if not all.
     """
     parts = {name: Part(**keys) for name, keys in tomllib.loads(study.read_text(encoding="utf-8")).items()}
     for name in only or parts:
-        done = execute_in(out, lambda _, name=name: run_part(parts[name], paper), execution, ray_by_default=True)  # type: ignore[misc]
+        done = execute_in(out, partial(run_part, parts[name], data), execution, ray_by_default=True)
         write_keeping_old(done.store, f"{name}.parquet", to_parquet(done.result))

@@ -1,9 +1,9 @@
 """Known sources of lexicons, for the calibration study. The test never sees which one a lexicon came from."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable
-from functools import cache, partial
-from pathlib import Path
+from functools import cache
 
 import numpy as np
 import torch
@@ -11,30 +11,24 @@ import torch
 from renyi.lexicon.reading import read_lexicon
 from renyi.measure.tree.words import sample_words
 from renyi.models.forms import Forms
-from renyi.models.loading import build_model, read_model
+from renyi.models.loading import build_model
 from renyi.models.ngram.counting import fit_ngram
 from renyi.models.protocol import Model
 from renyi.models.settings import NgramSettings
+from renyi.streams import Stream
 
-Truth = Callable[[int, np.random.Generator], list[str]]
+type Truth = Callable[[int, np.random.Generator], list[str]]
 """Draws that many forms."""
-
-AUTHORS_LSTMS = ("eng", "deu", "nld")
-CPU = torch.device("cpu")
 
 
 @cache
-def find_truth(name: str, paper: Path | None = None) -> Truth:
-    if name in AUTHORS_LSTMS:
-        if paper is None:
-            raise SystemExit(f"The truth {name} is one of the authors' LSTMs, so give --paper.")
-        path = next(paper.glob(f"**/{name}/mono/pos_keep/lstm/model.tch"))
-        return partial(_draw_from_model, build_model(read_model(path), CPU))
+def find_truth(name: str) -> Truth:
+    """One of the smooth truths that need no data."""
     if name == "trigram":
-        english = read_lexicon("english")
+        english = read_lexicon("english-by-spelling")
         forms = Forms.encode(english.forms, english.phones)
         file = fit_ngram(forms, english.phones, NgramSettings(ngram_order=3), "kneser-ney")
-        return partial(_draw_from_model, build_model(file, CPU))
+        return from_model(build_model(file, torch.device("cpu")))
     return {
         "syllables": _syllable_grammar,
         "cv": _open_syllables,
@@ -42,6 +36,30 @@ def find_truth(name: str, paper: Path | None = None) -> Truth:
         "roots": _roots_and_patterns,
         "affixes": _stems_and_affixes,
     }[name]
+
+
+def from_model(model: Model, *, short: bool = False, gaps: float = 0) -> Truth:
+    """`short` keeps the lengths of the shortest quarter of its words. A share `gaps` of all forms never occurs."""
+
+    def draw(count: int, rng: np.random.Generator) -> list[str]:
+        return sample_words(model, count, rng, batch_size=4096)[0].decode(model.phones)
+
+    lengths = [form.count(" ") + 1 for form in draw(4000, Stream.CALIBRATION.rng(0, 0))]
+    longest = np.quantile(lengths, 0.25) if short else np.inf
+
+    def draw_allowed(count: int, rng: np.random.Generator) -> list[str]:
+        forms: list[str] = []
+        while len(forms) < count:
+            drawn = draw(max(count, 500), rng)
+            forms += [form for form in drawn if form.count(" ") < longest and _place(form) >= gaps]
+        return forms[:count]
+
+    return draw_allowed
+
+
+def _place(form: str) -> float:
+    """A fixed number between 0 and 1 that no sound pattern predicts."""
+    return int.from_bytes(hashlib.blake2b(form.encode(), digest_size=4).digest()) / 2**32
 
 
 def plant(
@@ -63,10 +81,6 @@ def plant(
     if reused < 1:
         sources = sorted(forms, key=Counter(truth(30 * size, rng)).__getitem__)[-round(reused * drawn) :]
     return forms + [sources[index] for index in rng.integers(len(sources), size=size - drawn)]
-
-
-def _draw_from_model(model: Model, count: int, rng: np.random.Generator) -> list[str]:
-    return sample_words(model, count, rng, batch_size=1024)[0].decode(model.phones)
 
 
 def _zipf(options: str, count: int, rng: np.random.Generator, exponent: float = 1) -> np.ndarray:

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, get_args
 
 from renyi.lexicon.counting import EntryCounter
-from renyi.lexicon.entries import Lexicon, count_pairs
+from renyi.lexicon.entries import Lexicon, count_pairs, headword
 from renyi.lexicon.settings import CHOICES, Reading
 
 _RARE_SHARE, _RARE_COUNT = 1e-4, 2
@@ -38,7 +38,7 @@ def same_headword_pairs(lexicon: Lexicon, groups: dict[str, list[int]]) -> int:
     """Pairs of entries that are spelled alike, apart from a homonym number as in ba2."""
     pairs = 0
     for group in groups.values():
-        headwords = [word for entry in group if (word := lexicon.words[entry].rstrip("0123456789¹²³⁴₁₂₃₄ "))]
+        headwords = [word for entry in group if (word := headword(lexicon.words[entry]))]
         if len(set(headwords)) < len(headwords):
             pairs += count_pairs(Counter(headwords))
     return pairs

@@ -2,13 +2,14 @@
 
 import copy
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from itertools import filterfalse
 from pathlib import Path
 
 from renyi.errors import RenyiError
 from renyi.lexicon import limits
-from renyi.lexicon.entries import SPLITS, Lexicon
+from renyi.lexicon.entries import SPLITS, Lexicon, count_pairs, headword
 from renyi.lexicon.files import File
 from renyi.lexicon.phones import clean_column, clean_text, each_phone
 from renyi.lexicon.settings import CHOICES, Reading
@@ -24,8 +25,10 @@ from renyi.lexicon.source import (
 from renyi.lexicon.table import column_name
 from renyi.lexicon.transcription import phone_changes, rewrite, segment
 
-_CARRIED = ("gloss", "frequency", "part_of_speech")
+_CARRIED = ("gloss", "frequency", "part_of_speech", "etymology")
+_ENTRY_NUMBERS = ("id", "idnum", "entry_", "entry_id", "entry_number", "homonym", "homonym_number", "etymology_number")
 _FILTER = re.compile(r"(.+?)(!?=)(.*)")
+_SAME_SPELLING = "same spelling and form"
 _PARTS_OF_SPEECH = re.compile(r"\s*[+,;/]\s*")
 
 
@@ -47,14 +50,7 @@ class EntryCounter:
         )
 
     def count(self, choices: Reading) -> Lexicon:
-        source = self.source
-        rows = _Rows(source, self.words, self._forms(choices))
-        if not all(rows.forms):
-            rows.drop(NO_PRONUNCIATION, lambda row: not rows.forms[row])
-        rows.filter(choices.where, self._excluded)
-        rows.drop_marked(choices)
-        rows.choose_variants(choices)
-        rows.merge(choices)
+        source, rows = self.source, self._choose_rows(choices)
         kept = rows.kept
         return Lexicon(
             name=self.name,
@@ -63,10 +59,11 @@ class EntryCounter:
             entry_definition=source.entry_definition + _describe(choices),
             splits=_read_splits(source, kept),
             lines=[source.lines[row] for row in kept],
-            details={name: [source.columns[name][row] for row in kept] for name in _CARRIED if name in source.columns},
+            details=_details(source, kept),
             drops=rows.drops,
             rows_read=len(source.lines) + source.skipped.counts.total(),
-            blind_spot=source.blind_spot,
+            blind_spot=source.blind_spot or self._blind_spot_of_choices(choices, rows),
+            undercount=source.undercount,
             has_complex_words=source.has_complex_words
             or choices.morphology == "multi"
             or choices.inflections == "keep",
@@ -87,6 +84,28 @@ class EntryCounter:
         if choice == "variants":
             return len(set(columns.get("entry", ()))) < len(columns.get("entry", ()))
         return "mark" in columns
+
+    def _blind_spot_of_choices(self, choices: Reading, rows: "_Rows") -> str | None:
+        """Where the source shows homonyms that are spelled alike, and a filter or a merger has removed them."""
+        if choices.parts_of_speech == "merge" and rows.drops.counts[_SAME_SPELLING]:
+            return "--parts-of-speech merge leaves one entry per spelling, so homonyms that are spelled alike are lost"
+        if not choices.where or not rows.kept:
+            return None
+        whole = self._choose_rows(choices.model_copy(update={"where": ()}))
+        if_at_random = whole.pairs_spelled_alike() * (len(rows.kept) / len(whole.kept)) ** 2
+        if if_at_random >= 3 and rows.pairs_spelled_alike() < if_at_random / 10:
+            return "--where leaves about one entry per spelling, so homonyms that are spelled alike are lost"
+        return None
+
+    def _choose_rows(self, choices: Reading) -> "_Rows":
+        rows = _Rows(self.source, self.words, self._forms(choices))
+        if not all(rows.forms):
+            rows.drop(NO_PRONUNCIATION, lambda row: not rows.forms[row])
+        rows.filter(choices.where, self._excluded)
+        rows.drop_marked(choices)
+        rows.choose_variants(choices)
+        rows.merge(choices)
+        return rows
 
     def _forms(self, choices: Reading) -> list[str]:
         forms = rewrite(self.segmented, phone_changes(self.phones, self.notation, choices))
@@ -161,9 +180,14 @@ class _Rows:
         if choices.letter_case == "merge" and self._source.blind_spot == KEYED_BY_SPELLING:
             self.drop_repeats("case variant", list(map(str.casefold, words)), forms)
         if choices.parts_of_speech == "merge":
-            self.drop_repeats("same spelling and form", [word or row for row, word in enumerate(words)], forms)
+            self.drop_repeats(_SAME_SPELLING, [word or row for row, word in enumerate(words)], forms)
         elif choices.parts_of_speech == "separate" and (cells := self._source.columns.get("part_of_speech")):
             self.kept = [row for row in self.kept for _ in _PARTS_OF_SPEECH.split(cells[row].strip(" +,;/"))]
+
+    def pairs_spelled_alike(self) -> int:
+        """Of homophones, apart from a homonym number as in ba2."""
+        spelled = ((headword(self._words[row]), self.forms[row]) for row in self.kept)
+        return count_pairs(Counter(f"{word}\t{form}" for word, form in spelled if word))
 
     def _fails(self, condition: str) -> Callable[[int], bool]:
         columns, parsed = self._source.columns, _FILTER.fullmatch(condition)
@@ -173,7 +197,24 @@ class _Rows:
                 f"{self._source.path}: {', '.join(columns)}."
             )
         cells, values = columns[column_name(parsed[1])], set(map(clean_text, parsed[3].split("|")))
-        return lambda row: (clean_text(cells[row]) in values) != (parsed[2] == "=")
+        is_list = column_name(parsed[1]) in ("part_of_speech", "pos")  # noun+verb is a verb too
+
+        def fails(row: int) -> bool:
+            cell = clean_text(cells[row])
+            matches = cell in values or (is_list and not values.isdisjoint(_PARTS_OF_SPEECH.split(cell)))
+            return matches != (parsed[2] == "=")
+
+        return fails
+
+
+def _details(source: Source, rows: list[int]) -> dict[str, Sequence[str]]:
+    columns = source.columns
+    details: dict[str, Sequence[str]] = {
+        name: [columns[name][row] for row in rows] for name in _CARRIED if name in columns
+    }
+    if numbers := [columns[name] for name in _ENTRY_NUMBERS if name in columns]:
+        details["entry_number"] = [" ".join(cells[row] for cells in numbers) for row in rows]
+    return details
 
 
 def _describe(choices: Reading) -> str:

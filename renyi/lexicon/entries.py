@@ -17,6 +17,11 @@ def count_pairs(entries_by_form: Mapping[str, int]) -> int:
     return sum(count * (count - 1) for count in entries_by_form.values()) // 2
 
 
+def headword(word: str) -> str:
+    """Without a homonym number, as in ba2."""
+    return word.rstrip("0123456789¹²³⁴₁₂₃₄ ")
+
+
 @dataclass(frozen=True)
 class Lexicon:
     """Entries, as parallel sequences. A form is a string of phones, joined by single spaces."""
@@ -29,13 +34,15 @@ class Lexicon:
     """Each entry's part in `SPLITS`, where the source fixes them."""
     lines: Sequence[int] = ()
     details: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """Each entry's gloss, frequency and part of speech, where the source has them."""
+    """Each entry's gloss, frequency, part of speech, etymology and entry number, where the source has them."""
     rows_read: int = 0
     drops: Drops = field(default_factory=Drops)
     blind_spot: str | None = None
     """Why the source cannot show all of the language's homophones."""
     has_complex_words: bool = False
     """Whether it is known to hold affixed or compound words."""
+    undercount: str | None = None
+    """A sentence on homophones that it is known to miss."""
 
     def __len__(self) -> int:
         return len(self.forms)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from renyi.errors import RenyiError
-from renyi.lexicon.built_in import BUILT_IN, DATA
+from renyi.lexicon.built_in import BUILT_IN, DATA, UNDERCOUNTS
 from renyi.lexicon.counting import EntryCounter
 from renyi.lexicon.entries import Lexicon
 from renyi.lexicon.files import File
@@ -82,7 +82,8 @@ def _read_sources(origin: Origin, reading: Reading) -> tuple[str, FormatName, li
     if isinstance(origin, str) and origin in BUILT_IN:
         [source] = plain.read(File(DATA / f"{origin}.tsv"), Reading())
         source = replace(source, entry_definition=BUILT_IN[origin], has_complex_words=origin == "english-full")
-        return origin, "table", [replace(source, blind_spot=KEYED_BY_SPELLING if "spelling" in origin else None)]
+        blind_spot = KEYED_BY_SPELLING if "spelling" in origin else None
+        return origin, "table", [replace(source, blind_spot=blind_spot, undercount=UNDERCOUNTS.get(origin))]
     file = File(Path(origin), reading.encoding)
     if not file.path.exists():
         raise RenyiError(f"There is no file {origin}. Give a lexicon's path, or one of: {', '.join(BUILT_IN)}.")

@@ -65,6 +65,8 @@ class Source:
     """Why this source cannot show all of a language's homophones."""
     has_complex_words: bool = False
     """Whether it is known to hold affixed or compound words."""
+    undercount: str | None = None
+    """A sentence on homophones that it is known to miss."""
     skipped: Drops = field(default_factory=Drops)
     """What the reader left out, whatever the choices."""
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from renyi.errors import RenyiError
 from renyi.lexicon.entries import SPLITS, Lexicon
 from renyi.models.forms import Forms
@@ -43,9 +45,22 @@ def _split_at_random(lexicon: Lexicon, seed: int, distinct_forms: bool) -> list[
             f"{lexicon.name} is too small to split 80/10/10: a model needs at least {MIN_WORDS} "
             f"{'distinct forms' if distinct_forms else 'entries'}, and it has {len(forms)}."
         )
-    Stream.SPLIT.rng(seed).shuffle(forms)
-    held_out = round(len(forms) / 10)
-    return [forms[2 * held_out :], forms[:held_out], forms[held_out : 2 * held_out]]
+    shuffled, held_out = [forms[index] for index in _shuffle(len(forms), seed)], _tenth(len(forms))
+    return [shuffled[2 * held_out :], shuffled[:held_out], shuffled[held_out : 2 * held_out]]
+
+
+def divide_entries(lexicon: Lexicon, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """The entries that a random split trains on, and those that it holds out as dev and test."""
+    shuffled, held_out = np.array(lexicon.by_form)[_shuffle(len(lexicon), seed)], 2 * _tenth(len(lexicon))
+    return shuffled[held_out:], shuffled[:held_out]
+
+
+def _shuffle(count: int, seed: int) -> np.ndarray:
+    return Stream.SPLIT.rng(seed).permutation(count)
+
+
+def _tenth(count: int) -> int:
+    return round(count / 10)
 
 
 def _split_as_given(lexicon: Lexicon, splits: tuple[str, ...], distinct_forms: bool) -> list[list[str]]:

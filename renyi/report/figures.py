@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from renyi.report.page import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, log_axis
 from renyi.report.text import printable
+from renyi.report.verdicts import band_name
 
 _MODEL_COLOURS = {"lstm": BLUE, "ngram": ORANGE, "kneser-ney": GREEN}
 _RATIO = "Homophone pairs, observed ÷ expected"
@@ -20,14 +21,29 @@ def refits(row: Any, refitted: pd.DataFrame, axes: Axes) -> None:
     ratios = np.sort(np.exp2(refitted.gap.mean() - refitted.gap))
     # The effect's interval, moved to chance: the lexicons that would get no finding.
     band = np.exp2([row.effect_lower - row.effect_bits, row.effect_upper - row.effect_bits])
-    axes.axvspan(*band, color=BLUE, alpha=0.12, linewidth=0, label="no finding (99%)")
-    axes.plot(ratios, np.arange(len(ratios)), "o", color=BLUE, label="chance lexicons")
-    axes.axvline(row.pairs_ratio, color=RED, linewidth=2, label="real")
+    axes.axvspan(*band, color=BLUE, alpha=0.12, linewidth=0, label="chance (99%)")
+    axes.plot(ratios, np.arange(len(ratios)), "o", color=BLUE, label="refits")
+    real = 2**-row.effect_bits  # with the half pair that the refits have too
+    axes.axvline(real, color=RED, linewidth=2, label="real")
     axes.set(yticks=[], ylabel="Refits, in order")
-    _ratio_axis(axes, [*band, *ratios, row.pairs_ratio])
+    _ratio_axis(axes, [*band, *ratios, real])
+
+
+def bands(table: pd.DataFrame, axes: Axes) -> None:
+    """On a scale that is logarithmic above one pair, since the improbable forms have few and matter most."""
+    table = table[table.entries > 0]
+    places = np.arange(len(table))
+    axes.bar(places - 0.2, table.expected, 0.4, color=BLUE, label="chance")
+    axes.bar(places + 0.2, table.observed, 0.4, color=RED, label="real lexicon")
+    axes.set_yscale("symlog", linthresh=1, linscale=0.5)
+    axes.yaxis.set(major_formatter="{x:,.0f}", minor_locator=NullLocator())
+    axes.set_xticks(places, map(band_name, table.itertuples()), fontsize=6.5)
+    axes.set(xlabel="Times that a form is expected in the lexicon", ylabel="Homophone pairs")
 
 
 def forest(rows: pd.DataFrame, axes: Axes) -> None:
+    # A lexicon with no pair has a ratio of 0, which a logarithmic axis lacks.
+    rows = rows.assign(pairs_ratio=np.exp2(-rows.effect_bits), pairs_ratio_lower=np.exp2(-rows.effect_upper))
     places = -np.arange(len(rows))
     found = rows.verdict.isin(["fewer", "more"]).to_numpy(bool)
     axes.axvline(1, color=GREY, linewidth=0.8)
@@ -40,7 +56,7 @@ def forest(rows: pd.DataFrame, axes: Axes) -> None:
 
 
 def descriptive_forest(rows: pd.DataFrame, axes: Axes) -> None:
-    """For a study with no refits. Half a pair is added, so that none is at zero."""
+    """For a study with no verdict. Half a pair is added, so that none is at zero."""
     ratios = (rows.pairs + 0.5) / (rows.null_pairs_mean + 0.5)
     axes.axvline(1, color=GREY, linewidth=0.8)
     axes.plot(ratios, -np.arange(len(rows)), "s", color=INK)
@@ -99,7 +115,7 @@ def spectrum(entropies: pd.DataFrame, rows: pd.DataFrame, axes: Axes) -> None:
 def homophones_by(curve: pd.DataFrame, label: str, axes: Axes) -> None:
     places = curve["at"]
     axes.fill_between(places, curve.lower.clip(0), curve.upper.clip(0), color=BLUE, alpha=0.15, lw=0, label="99% range")
-    axes.plot(places, curve.expected.clip(0), color=BLUE, label="chance")
+    axes.plot(places, curve.expected.clip(0), color=BLUE, label="the model")
     axes.plot(places, curve.observed, "o", color=RED, label="real lexicon")
     axes.set(xlabel=label, ylabel="Homophones per form")
     if curve.statistic.iloc[0] == "by_rank":

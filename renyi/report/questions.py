@@ -4,7 +4,7 @@ import math
 
 import pandas as pd
 
-from renyi.measure.chance.calibrated import LEVEL
+from renyi.measure.profile.statistics import TESTED
 
 _QUESTIONS = {
     "pairs": ("Homophone pairs", "{:,.0f}"),
@@ -19,39 +19,21 @@ _QUESTIONS = {
     "neighbours": ("Pairs of neighbours", "{:,.0f}"),
     "minimal_pairs": ("Minimal pairs", "{:,.0f}"),
 }
-_ASKED_IN_WORDS = {
-    "homophones_of_short_forms": "homophones among its short forms",
-    "homophones_of_probable_forms": "homophones among its likeliest forms",
-    "homophones_of_other_forms": "homophones among its less likely forms",
-    "neighbours": "neighbours",
-}
 NOTE = (
-    "These comparisons allow for the fit, and p is adjusted over the rows. Unlike the verdict they have no margin for "
-    "patterns that the model missed, so read a small difference with care. Reused forms make a model expect more "
-    "neighbours, so an excess of homophones brings a shortfall of those."
+    "The range is that of the model's own lexicons. A row with no p is descriptive: patterns that the model missed "
+    "take many a chance lexicon outside its range. p is adjusted over the rows that have one. Reused forms make a "
+    "model expect more neighbours, so an excess of homophones brings a shortfall of those, and the reverse."
 )
 
 
-def sentence(questions: pd.DataFrame) -> str:
-    """For comparisons that allow for the fit."""
-    clear = questions[questions.statistic.isin(_ASKED_IN_WORDS) & (questions.p_adjusted < LEVEL)]
-    found = [
-        f"{'more' if row.observed > row.expected else 'fewer'} {_ASKED_IN_WORDS[row.statistic]}"
-        for row in clear.itertuples()
-    ]
-    if not found:
-        return "Neither the homophones of short or likely forms nor the neighbours differ clearly from chance."
-    return f"Against chance, this lexicon has {'; '.join(found)}."
-
-
 def question_rows(questions: pd.DataFrame) -> list[list[str]]:
-    rows = [["", "Real", "Chance", "99% range", "p"]]
-    # Unless it is matched on length, the count of pairs is the verdict's own question.
+    rows = [["", "Real", "The model", "99% range", "p"]]
+    # Results of format 1 hold the count of pairs even where it is not matched on length. That is the verdict's own.
     repeated = (questions.statistic == "pairs") & (questions.matched_on == "nothing")
     for row in questions[questions.statistic.isin(_QUESTIONS) & ~repeated].itertuples():
         label, number = _QUESTIONS[row.statistic]
         values = (row.observed, row.expected, row.lower, row.upper)
         observed, expected, lower, upper = (number.format(each if "+" in number else max(each, 0)) for each in values)
-        p = "" if math.isnan(row.p_adjusted) else f"{row.p_adjusted:.2g}"
+        p = f"{row.p_adjusted:.2g}" if row.statistic in TESTED and not math.isnan(row.p_adjusted) else ""
         rows.append([label, observed, expected, f"{lower} to {upper}", p])
-    return rows if questions.allows_for_fit.iloc[0] else [row[:-1] for row in rows]
+    return rows if any(row[-1] for row in rows[1:]) else [row[:-1] for row in rows]

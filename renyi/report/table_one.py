@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 _UNITS = "Entropies are in bits per word. Train and Test are cross-entropies, and H₁ is the Shannon entropy."
 _READING_R = (
     "R is the sample Rényi entropy: the higher it is, the fewer the homophones. For a model, R and Pairs are "
-    "means over lexicons drawn from it. Unlike a verdict, they do not allow for the model's having been fitted."
+    "means over lexicons drawn from it. They do not allow for the model's having been fitted, so they are not what a "
+    "verdict calls expected."
 )
 _STAR = "* The paper's test rejects: one tail is under 0.005."
 _REACHED = (

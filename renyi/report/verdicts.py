@@ -22,12 +22,28 @@ _SENTENCES = {
     "consistent": "The lexicon “{}” has about as many homophones as its sound patterns predict.",
     "inconclusive": "For the lexicon “{}”, the test is inconclusive.",
 }
+_MEANINGS = {
+    "fewer": "would hardly ever give so few. Something keeps words apart, or the source leaves homophones out.",
+    "more": "would hardly ever give so many. Forms are being reused, by the language or by its dictionary.",
+    "consistent": "could well give this many.",
+    "inconclusive": "could give this many, but so could a strong pressure.",
+}
+UNSEEN = (
+    "No test on forms alone can see reuse that favours forms which are probable anyway: it looks just like a sound "
+    "pattern. Nor can it say why words are kept apart or together."
+)
+OLD_TEST = (
+    "These results are from renyi 0.1.0, whose test finds too many homophones in realistic languages. "
+    "Run the study again before you rely on its verdict."
+)
 
 
 def sentence(row: Any) -> str:
-    return (_SENTENCES[row.verdict] if isinstance(row.verdict, str) else "The lexicon “{}” gets no verdict.").format(
-        row.lexicon
-    )
+    return _SENTENCES.get(str(row.verdict), "The lexicon “{}” gets no verdict.").format(row.lexicon)
+
+
+def meaning(row: Any) -> str:
+    return f"Words that each took a form at random, by these sound patterns, {_MEANINGS[row.verdict]}"
 
 
 def floor_sentence(row: Any) -> str:
@@ -38,35 +54,62 @@ def floor_sentence(row: Any) -> str:
 
 
 def describe_verdicts(summary: pd.DataFrame) -> str:
-    tested = summary.p_calibrated.notna()
+    given = summary.verdict.notna()
     many_lexicons, many_seeds = summary.lexicon.nunique() > 1, summary.seed.nunique() > 1
-    blocks = [_describe(row, many_lexicons, many_seeds) for row in summary[tested].itertuples()]
-    for note, rows in summary[~tested].groupby("verdict_note", sort=False):
-        blocks.append(paragraphs(f"{', '.join(rows.model.unique())}. {note}"))
+    blocks = [_describe(row, many_lexicons, many_seeds) for row in summary[given].itertuples()]
+    if blocks:
+        blocks.append(paragraphs(UNSEEN))
+    for note, rows in summary[~given].groupby("verdict_note", sort=False):
+        names = ", ".join(rows.model.unique())
+        if rows.lexicon.nunique() < summary.lexicon.nunique():
+            names = f"{', '.join(rows.lexicon.unique())}: {names}"
+        blocks.append(paragraphs(f"{names}. {note}"))
     return "\n\n".join(blocks)
 
 
 def _describe(row: Any, many_lexicons: bool, many_seeds: bool) -> str:
     name = f"{printable(row.lexicon)}, {row.model}" + (f", seed {row.seed}" if many_seeds else "")
-    has_verdict = isinstance(row.verdict, str)
     adjusted = f", or {row.p_adjusted:.2g} adjusted for the study's lexicons" if many_lexicons else ""
-    ratios = map(ratio, (row.pairs_ratio, row.pairs_ratio_lower, row.pairs_ratio_upper))
-    rows = [
-        ("Pairs, observed / expected", "{} (99% interval {} to {})".format(*ratios)),
+    interval = f"99% interval {ratio(row.pairs_ratio_lower)} to {ratio(row.pairs_ratio_upper)}"
+    rows = [("Pairs, observed / expected", f"{division(row.pairs, row.expected_pairs)} ({interval})")]
+    if not math.isnan(row.improbable_pairs):
+        rows.append(("Among improbable forms", f"{row.improbable_pairs:,.0f} / {expected(row.improbable_expected)}"))
+    rows += [
         ("Effect", f"{row.effect_bits:+.2f} bits ({row.effect_lower:+.2f} to {row.effect_upper:+.2f})"),
         ("Calibrated p", f"{row.p_calibrated:.2g}{adjusted}"),
         ("Smallest detectable effect", f"{row.detectable_fewer_bits:+.2f} or {row.detectable_more_bits:+.2f} bits"),
         ("Relative to a model with", f"{row.test_bits:.2f} test bits per word"),
     ]
-    if not row.pairs:  # the ratio would be that of the half pair that is added
-        del rows[0]
     if not math.isnan(row.floor_z):
         below = ", which the lexicon is under" if str(row.below_floor) == "True" else ""
         rows.append(("Floor, whatever the model", f"{row.floor_pairs:,.0f} pairs (z = {row.floor_z:+.1f}){below}"))
     details = grid([(f"  {label}", value) for label, value in rows], left=2)
-    headline = f"Verdict for {name}: {_HEADLINES[row.verdict]}" if has_verdict else f"Test for {name}"
-    return "\n".join(filter(None, [headline, details, paragraphs(row.verdict_note)]))
+    explained = paragraphs(f"{meaning(row)} {row.verdict_note}")
+    return "\n".join([f"Verdict for {name}: {_HEADLINES[row.verdict]}", details, explained])
+
+
+def band_rows(bands: pd.DataFrame) -> list[list[str]]:
+    rows = [["Times that a form is expected", "Entries", "Pairs", "Expected pairs"]]
+    for band in bands[bands.entries > 0].itertuples():
+        rows.append([band_name(band), f"{band.entries:,}", f"{band.observed:,}", expected(band.expected)])
+    return [*rows, ["All", f"{bands.entries.sum():,}", f"{bands.observed.sum():,}", expected(bands.expected.sum())]]
+
+
+def band_name(band: Any) -> str:
+    if not band.at_least:
+        return f"under {band.below:g}"
+    return f"{band.at_least:g} or more" if band.below == math.inf else f"{band.at_least:g} to {band.below:g}"
+
+
+def division(observed: int, expected_pairs: float) -> str:
+    """The ratio is that of the numbers as they are printed, so that a reader's own division agrees."""
+    shown = expected(expected_pairs)
+    return f"{observed:,} / {shown} = {ratio(observed / float(shown.replace(',', '')))}"
+
+
+def expected(pairs: float) -> str:
+    return f"{pairs:,.0f}" if pairs >= 100 or not pairs else f"{pairs:.3g}"
 
 
 def ratio(value: float) -> str:
-    return f"{value:.2f}" if abs(math.log10(max(value, 1e-300))) < 2 else f"{value:.0e}"
+    return f"{value:.2f}" if not value or abs(math.log10(value)) < 2 else f"{value:.0e}"

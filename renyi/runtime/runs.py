@@ -21,7 +21,7 @@ from renyi.runtime.store import Store, side_by_side, write_keeping_old
 from renyi.serialising import to_json
 from renyi.version import VERSION
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 
 type Files = dict[str, bytes]

@@ -22,6 +22,9 @@ class Case:
     splits: Splits
     settings: StudySettings
     published: dict[str, float] = field(default_factory=dict)
+    is_subsample: bool = False
+    lexicons_compared: int = 1
+    """How many lexicons the study has, apart from subsamples."""
 
     @property
     def model(self) -> str:
@@ -60,10 +63,13 @@ class Case:
 
 def list_cases(lexicons: Sequence[AuditedLexicon], settings: StudySettings) -> list[Case]:
     cases, paper = [], settings.protocol == "paper"
+    compared = sum(not audited.is_subsample for audited in lexicons)
     for audited, seed in itertools.product(lexicons, settings.seed):
         splits = split_lexicon(audited.lexicon, seed=seed, distinct_forms=paper)
         for family in settings.model:
             published = audited.published.get(name_of(family), {}) if paper else {}
             method = Method.choose(family, settings, splits)
-            cases.append(Case(audited.lexicon, method, seed, splits, settings, published))
+            cases.append(
+                Case(audited.lexicon, method, seed, splits, settings, published, audited.is_subsample, compared)
+            )
     return cases

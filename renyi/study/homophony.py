@@ -18,9 +18,9 @@ def run_case(case: Case, crew: Crew) -> Plan[list[StepResult]]:
     entropies = Task(entropy.run(case, fitted.model, crew))
     fixed_model = Task(null.run(case, fitted.model))
     judged = Task(verdict.run(case, fitted.model))
-    held_out = Task(folds.run(case, crew))
+    held_out = Task(folds.run(case, fitted.model, crew))
     yield from together(entropies, fixed_model, judged, held_out)
-    answers = yield from questions.run(case, fitted.model, judged.result.refits)
+    answers = yield from questions.run(case, judged.result.model, judged.result.trusted_refits)
     return [fitted, entropies.result, fixed_model.result, judged.result, held_out.result, answers]
 
 

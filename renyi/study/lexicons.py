@@ -24,6 +24,7 @@ class AuditedLexicon:
     """A subsample has none."""
     published: dict[str, dict[str, float]] = field(default_factory=dict)
     """For CELEX, the paper's figures for each kind of model."""
+    is_subsample: bool = False
 
     def renamed(self, name: str) -> "AuditedLexicon":
         return AuditedLexicon(
@@ -39,7 +40,7 @@ def gather_lexicons(requests: Sequence[Request], settings: StudySettings) -> lis
     for each, long_name in read:
         whole = each.renamed(long_name) if uses[file_name(each.lexicon.name)] > 1 else each
         sizes = [size for size in settings.subsample if size < len(whole.lexicon)]
-        lexicons += [whole, *(AuditedLexicon(subsample(whole.lexicon, size)) for size in sizes)]
+        lexicons += [whole, *(AuditedLexicon(subsample(whole.lexicon, size), is_subsample=True) for size in sizes)]
     name, count = Counter(file_name(each.lexicon.name) for each in lexicons).most_common(1)[0]
     if count > 1:
         raise RenyiError(f"Two lexicons would both be stored as {name}. Give each once, under its own name.")

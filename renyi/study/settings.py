@@ -111,9 +111,10 @@ class StudySettings(Reading, FitSettings, Accuracy, QuestionSettings):
     lexicons: int | None = Field(None, ge=1, le=MAX_LEXICONS)
     """Null lexicons to draw from each model: 10,000, or 1,000 under the paper's protocol."""
     refits: int = Field(DEFAULT_REFITS, ge=0, le=10_000)
-    """Lexicons to draw from the LSTM and fit again, for the verdict. With 0 there is no verdict."""
+    """The most lexicons to draw from the LSTM and fit again, for the verdict. It stops at 8 or 14 if the answer is
+    settled. With 0 there is no verdict."""
     folds: int | None = Field(None, ge=0, le=10)
-    """Further fits that each hold out a part of the entries, for the per-form table and the floor test: 5, or 0
+    """Parts of the entries, each held out from one fit, for the per-form table and the floor test: 5, or 0
     under the paper's protocol."""
     subsample: tuple[Annotated[int, Field(ge=1)], ...] = ()
     """Also study this many entries of each larger lexicon, drawn at random. Repeat it for several sizes."""

@@ -11,32 +11,37 @@ from jobs.calibration import report, study
 from jobs.calibration.truths import find_truth, plant
 
 STUDY = """
-[independent]
-truths = ["syllables", "tones"]
+[smooth]
+truths = ["tones"]
 sizes = [1500]
-lexicons = 6
+lexicons = 5
 seed = 7
 paper_models = ["ngram"]
 
-[avoidance]
-truths = ["syllables"]
+[rough]
+truths = ["english/4-gram/short"]
 sizes = [1500]
-refusal = [0.8]
 lexicons = 5
 seed = 7
 
-[reuse]
+[refused]
 truths = ["syllables"]
 sizes = [1500]
-reuse = [0.3]
+refusal = [0.9]
 lexicons = 5
 seed = 7
 
-[questions]
+[copied]
 truths = ["syllables"]
-sizes = [300]
-questions = true
-refits = 3
+sizes = [1500]
+reuse = [0.1]
+lexicons = 4
+seed = 7
+
+[whole]
+truths = ["syllables"]
+sizes = [200]
+whole = true
 lexicons = 1
 seed = 7
 """
@@ -49,16 +54,17 @@ def test_it_finds_what_was_planted_and_nothing_else(tmp_path, here, capsys):
     def judged(part):
         return pd.read_parquet(tmp_path / f"{part}.parquet")
 
-    assert set(judged("independent").verdict) <= {"consistent", "inconclusive"}
-    assert set(judged("independent").query("truth == 'tones'").verdict) == {"consistent"}
-    assert judged("independent").paper_ngram.sum() >= 3
-    assert (judged("avoidance").verdict == "fewer").sum() >= 4
-    assert (judged("reuse").verdict == "more").sum() >= 4
-    report.main(tmp_path, figure=tmp_path / "power.png")
+    assert (judged("smooth").verdict == "consistent").sum() >= 3
+    assert not pd.concat([judged("smooth"), judged("rough")]).verdict.isin(["fewer", "more"]).any()
+    assert judged("smooth").paper_ngram.sum() >= 3
+    assert (judged("refused").verdict == "fewer").sum() >= 4
+    assert set(judged("copied").verdict) == {"more"}
+    report.main(tmp_path, figure=tmp_path / "figure.png")
     printed = capsys.readouterr().out
-    assert "| all | all i.i.d. |  | 13 |" in printed
-    assert "| Part | Truth | Lexicons | Any | pairs |" in printed
-    assert (tmp_path / "power.png").read_bytes().startswith(b"\x89PNG")
+    assert "| rough | 0 of 5 " in printed
+    assert "| 10% copied | smooth | 4 of 4 |" in printed
+    assert "| `neighbours` |" in printed
+    assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(("planted", "repeats"), [({}, 1), ({"refusal": 0.5}, 0.5), ({"reuse": 0.02}, 3)])

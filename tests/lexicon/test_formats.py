@@ -229,7 +229,11 @@ def celex(request, save, tmp_path):
 def test_celex_is_prepared_as_in_the_paper(celex):
     english, german, dutch = (counted.lexicon for counted in read_languages(celex, Reading()))
     assert english.forms == ("b l # I", "b l # I", "w V _")
-    assert english.details == {"frequency": ["10", "20", "60"], "part_of_speech": ["V", "V", "V"]}
+    assert english.details == {
+        "frequency": ["10", "20", "60"],
+        "part_of_speech": ["V", "V", "V"],
+        "entry_number": ["1", "2", "6"],
+    }
     assert german.words == dutch.words == ("bly", "bligh")
     assert german.drops.counts["name, phrase or abbreviation"] == 1
     assert dutch.drops.counts["name, phrase or abbreviation"] == 2

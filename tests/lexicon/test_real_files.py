@@ -34,7 +34,8 @@ def ours(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"), [("cmudict/cmudict.dict.gz", (126_052, 28_358)), ("cmudict/cmudict-0.7b.gz", (125_770, 28_293))]
+    ("name", "expected"),
+    [("cmudict/cmudict.dict.gz", (126_052, 28_358)), ("cmudict/cmudict-0.7b.gz", (125_770, 28_293))],
 )
 def test_cmudict(name, expected):
     rows = [line.split(" #")[0].split() for line in lines(name, "latin-1") if not line.startswith(";;;")]

@@ -21,13 +21,13 @@ from tests.support import invented_forms
 
 NAMES = ["<b>$x_1$ & 50% {#}~^\\", "=[é]"]
 SCRIPT = "<script>console.error('ran')</script>"
-QUICK = StudySettings(lexicons=100, refits=3, folds=2, draws=4, tolerance=0.1, hidden_size=16, steps=40)
+QUICK = StudySettings(lexicons=100, refits=3, folds=2, draws=4, tolerance=0.1)
 
 
 @pytest.fixture(scope="session")
 def out(tmp_path_factory):
     """Two lexicons with awkward names. The second has no homophones, and every word and form is easy to spot."""
-    forms = [f"{form} ʘ" for form in invented_forms(200)] + ["= @ + ʘ"] * 30
+    forms = [f"{form} ʘ" for form in invented_forms(200)] + ["= @ + ʘ"] * 9
     rows = [(f"=secret{at}", form, NAMES[0], SCRIPT) for at, form in enumerate(forms)]
     rows += [("secret", form, NAMES[1], "") for form in sorted(set(forms))] + [("secret-dropped", "", NAMES[0], "")]
     folder = tmp_path_factory.mktemp("out")
@@ -45,7 +45,7 @@ def test_the_page_is_offline_and_users_text_stays_text(out):
     assert not re.findall(r'(?:src=|href=|url\()(?!"?(?:#|data:))', page)
     assert not re.search(r"\bnan\b|<NA>", re.sub(r"base64,[^)]*", "", page))
     figures = list((out / "figures").iterdir())
-    assert page.count("<svg") == len(figures) == 19
+    assert page.count("<svg") == len(figures) == 21
     assert all(path.read_bytes().startswith(b"%PDF") for path in figures)
 
 
@@ -63,12 +63,15 @@ def test_the_report_comes_again_from_a_copy_of_the_stored_results(out, tmp_path,
 def test_results_are_frozen_and_display_as_text(out):
     results = renyi.load(out)
     assert "&lt;b&gt;$x_1$" in results._repr_html_()
-    assert re.findall(r"^(Verdict|Test) for table-(.*), lstm", repr(results), re.M) == [
-        ("Test", name) for name in NAMES
-    ]
+    assert re.findall(r"^Verdict for table-(.*), lstm", repr(results), re.M) == NAMES
     with pytest.raises(FrozenInstanceError):
         results.summary = None
     assert "&lt;b&gt;" in renyi.inspect(pd.DataFrame({"word": "a", "pronunciation": ["<b> a"] * 2}))[0]._repr_html_()
+
+
+def test_only_the_questions_that_keep_their_level_have_a_p(out):
+    asked = renyi.load(out).questions.dropna(subset="p_adjusted")
+    assert set(asked.statistic) == {"surprisal_slope", "neighbours", "minimal_pairs"}
 
 
 def test_no_cell_of_a_spreadsheet_is_a_formula(out):

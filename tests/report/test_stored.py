@@ -22,6 +22,12 @@ def test_results_of_format_1_open_whole_and_give_a_report(study, tmp_path):
     assert "<h2>Methods</h2>" in Path(renyi.write_report(folder)).read_text()
 
 
+def test_their_verdict_is_marked_as_that_of_the_earlier_test():
+    results = renyi.load(STORED / "homophony")
+    assert "renyi 0.1.0" in repr(results)
+    assert "renyi 0.1.0" in results._repr_html_()
+
+
 def test_their_models_give_the_stored_entropy():
     for row in renyi.load(STORED / "homophony").summary.itertuples():
         entropy = renyi.entropy(STORED / "homophony" / row.model_file)

@@ -41,9 +41,7 @@ def on_actors(works, workers=1, device="cpu"):
 def test_a_study_is_the_same_to_the_last_bit_with_0_1_and_2_workers(lexicon, tmp_path, monkeypatch):
     monkeypatch.setitem(enumerating._PREFIXES_PER_SHARD, "cpu", 20_000)
     monkeypatch.setattr(null, "_WORDS_PER_SHARD", 100_000)
-    settings = StudySettings(
-        hidden_size=64, learning_rate=0.01, steps=80, delta=1e-6, lexicons=2000, refits=3, folds=2, draws=8
-    )
+    settings = StudySettings(delta=1e-6, lexicons=2000, refits=3, folds=2, draws=8)
     outputs = []
     for workers in 0, 1, 2:
         out = tmp_path / str(workers)
@@ -53,7 +51,7 @@ def test_a_study_is_the_same_to_the_last_bit_with_0_1_and_2_workers(lexicon, tmp
         outputs.append({path.name: path.read_bytes() for path in [*out.glob("*.parquet"), *out.glob("models/*")]})
         assert len(list(out.glob("shards/*"))) > 30
         assert ("Ray actor" in (out / "manifest.json").read_text()) == (workers > 0)
-    assert len(outputs[0]) == 11
+    assert len(outputs[0]) == 12
     assert outputs[0] == outputs[1] == outputs[2]
     pd.testing.assert_frame_equal(summary, pd.read_parquet(out / "summary.parquet"))
 

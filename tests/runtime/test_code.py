@@ -71,7 +71,7 @@ def test_an_edit_counts_once_the_module_is_loaded_again(main, tmp_path):
 
 def test_editing_the_report_redoes_nothing_and_editing_the_sampler_redoes_the_null(lexicon, tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "renyi")
-    small = "--hidden-size 8 --steps 20 --refits 2 --folds 2 --draws 2 --lexicons 20 --tolerance 0.5 --workers 0"
+    small = "--refits 2 --folds 2 --draws 2 --lexicons 20 --tolerance 0.5 --workers 0"
 
     def run_after_editing(*patterns):
         for path in (path for pattern in patterns for path in (tmp_path / "renyi").glob(pattern)):

@@ -56,7 +56,7 @@ def test_a_run_that_was_cut_short_is_not_the_latest_and_a_newer_format_is_refuse
     run = publish(store, {"a": b"whole"}, {"study": "test"}, [])
     store.write("runs/00002-cut-short/a", b"half")
     assert Run.latest(store).read("a") == b"whole"
-    store.write(f"{run.folder}manifest.json", json.dumps(run.manifest | {"format_version": 2}).encode())
+    store.write(f"{run.folder}manifest.json", json.dumps(run.manifest | {"format_version": 99}).encode())
     with pytest.raises(RenyiError, match="Upgrade renyi"):
         Run.latest(store)
 

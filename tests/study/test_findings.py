@@ -31,12 +31,19 @@ def test_no_entry_is_scored_by_a_model_that_saw_it(study):
     assert table.words[0].split(", ") == [f"w{at}" for at, form in enumerate(forms) if form == table.pronunciation[0]]
 
 
+def test_the_studys_own_model_serves_as_one_of_the_folds(study, tmp_path):
+    results = study(invented_forms(400), ngram_order=2, draws=0)
+    bits = renyi.score(tmp_path / "out" / results.summary.model_file[0], results.forms.pronunciation).surprisal_bits
+    alone = results.forms.entries == 1
+    assert np.isclose(bits, results.forms.surprisal_bits)[alone].mean() == pytest.approx(0.2, abs=0.07)
+
+
 def test_with_a_good_model_the_excess_is_small_and_avoidance_falls_under_the_floor(study):
     results = study(invented_forms(3000), ngram_order=3)
     assert abs(results.forms.excess_homophones.sum()) < 0.25 * (results.forms.entries - 1).sum()
     assert not results.summary.below_floor[0]
     assert not results.questions.allows_for_fit.any()
-    assert results.questions.p.isna().all()
+    assert "pairs" not in set(results.questions.statistic)  # a study has one test of those
     assert study(sorted(set(invented_forms(6000))), ngram_order=3, draws=0).summary.below_floor[0]
 
 
@@ -45,6 +52,7 @@ def test_planted_reuse_of_probable_forms_shows_there_and_not_in_the_rest(study):
     results = study(forms, model="lstm", refits=8, folds=0, tolerance=0.1, match_length="syllables")
     answers = results.questions.set_index("statistic")
     assert answers.allows_for_fit.all()
+    assert answers.p.isna().all()  # the matched null has not been calibrated
     assert answers.observed["homophones_of_probable_forms"] > answers.upper["homophones_of_probable_forms"]
     assert answers.observed["homophones_of_other_forms"] <= answers.upper["homophones_of_other_forms"]
     assert answers.observed["neighbours"] < answers.upper["neighbours"]

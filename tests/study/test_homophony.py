@@ -12,7 +12,8 @@ from tests.support import invented_forms, write_lexicon
 
 DESIGN_COLUMNS = (
     "lexicon model seed protocol entry_definition entries pairs sample_entropy train_bits test_bits shannon h2_lower "
-    "h2_upper null_mean p_fixed effect_bits effect_se p_calibrated p_adjusted verdict verdict_note"
+    "h2_upper null_mean p_fixed effect_bits effect_se p_calibrated p_adjusted verdict verdict_note "
+    "expected_pairs pairs_ratio pairs_ratio_lower pairs_ratio_upper improbable_pairs improbable_expected"
 )
 
 
@@ -34,7 +35,7 @@ def test_the_stored_results_agree_with_each_other(run, tmp_path):
     out = tmp_path / "out"
     summary, draws, ladder = (pd.read_parquet(out / f"{name}.parquet") for name in ("summary", "null", "ladder"))
     assert set(DESIGN_COLUMNS.split()) <= set(summary)
-    assert summary.attrs["format_version"] == json.loads((out / "manifest.json").read_text())["format_version"] == 1
+    assert summary.attrs["format_version"] == json.loads((out / "manifest.json").read_text())["format_version"] == 2
     assert len(summary) == 4
     for row in summary.itertuples():
         pairs = draws.query("model == @row.model and seed == @row.seed").pairs

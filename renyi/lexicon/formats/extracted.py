@@ -29,4 +29,5 @@ def read(file: File, reading: Reading) -> list[Source]:
     # Only the first of a form's entries has its spelling in the file.
     words = zip(columns["word"], counts, strict=True)
     entries.columns["word"] = [word if copy == 0 else "" for word, count in words for copy in range(count)]
+    entries.columns["entry_number"] = [str(copy + 1) for count in counts for copy in range(count)]
     return [entries]

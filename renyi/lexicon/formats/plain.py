@@ -18,7 +18,13 @@ _PLACEHOLDERS = frozenset({"?", "??", "???", "-", "--", "–", "—", "NA", "N/A
 _SPREADSHEET_ERRORS = frozenset({"#NAME?", "#REF!", "#VALUE!", "#ERROR!", "#DIV/0!"})
 _BETWEEN_VARIANTS = re.compile(r"[,;]|(?<=[^/\s][/\]])\s+(?:~\s+)?(?=[/\[])")
 _LONE_SLASH = re.compile(r"(?<=[^/\s]) / (?=.*[^/\s]\s*$)")
-_SYNONYMS = {"pos": "part_of_speech", "freq": "frequency", "meaning": "gloss"}
+_SYNONYMS = {
+    "pos": "part_of_speech",
+    "freq": "frequency",
+    "translation": "gloss",
+    "definition": "gloss",
+    "meaning": "gloss",  # the last of these that a table has is its gloss
+}
 _INTERNAL = ("entry", "probability", "mark")
 _HINT = "Name its columns with --word-column and --pronunciation-column, or its format with --format."
 
@@ -58,7 +64,7 @@ def _sources(table: Table, path: Path, reading: Reading) -> list[Source]:
             columns.pop(role, None)
     if reading.entry_columns:
         keys = zip(*(table.columns[column_name(name)] for name in reading.entry_columns), strict=True)
-        columns["entry"] = ["\t".join(map(clean_text, key)) for key in keys]
+        columns["entry"] = columns["entry_number"] = ["\t".join(map(clean_text, key)) for key in keys]
     if columns.keys() & {"lemma", "variant_of"}:
         columns["mark"] = _marks(columns)
     identity = f"one value of {', '.join(reading.entry_columns)}" if reading.entry_columns else "one row of the table"

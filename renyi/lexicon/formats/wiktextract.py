@@ -11,7 +11,7 @@ from renyi.lexicon.files import File, check_rows, check_size
 from renyi.lexicon.settings import Reading
 from renyi.lexicon.source import DAMAGED, INFLECTED, NO_PRONUNCIATION, SPELLING_VARIANT, Drops, Source, gather
 
-_COLUMNS = "word entry pronunciation part_of_speech gloss mark"
+_COLUMNS = "word entry pronunciation part_of_speech gloss mark etymology"
 
 
 def recognise(file: File, reading: Reading) -> bool:
@@ -77,8 +77,9 @@ def _rows(record: dict[str, Any], *, as_stress: bool) -> list[tuple[str, ...]]:
     own_senses = [sense for sense in senses if "form_of" not in sense and "alt_of" not in sense]
     mark = "" if own_senses or not senses else INFLECTED if any("form_of" in s for s in senses) else SPELLING_VARIANT
     gloss = next((str(sense["glosses"][0]) for sense in own_senses or senses if sense.get("glosses")), "")
-    entry = f"{word}\t{record.get('etymology_number') or 1}"
+    etymology = str(record.get("etymology_number") or 1)
+    entry = f"{word}\t{etymology}"
     return [
-        (word, entry, ipa.replace("'", "ˈ") if as_stress else ipa, str(record.get("pos", "")), gloss, mark)
+        (word, entry, ipa.replace("'", "ˈ") if as_stress else ipa, str(record.get("pos", "")), gloss, mark, etymology)
         for ipa in transcriptions
     ]

@@ -32,6 +32,12 @@ def distinct_forms(forms: Forms) -> Distinct:
     return Distinct(*np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)[1:])
 
 
+def prefix_hashes(forms: Forms) -> np.ndarray:
+    """For each symbol, the hash of its form up to there."""
+    running = np.append(np.zeros(1, np.uint64), np.cumsum(_keys(_positions(forms), forms.symbols)))
+    return running[1:] - np.repeat(running[forms.starts], forms.lengths)
+
+
 def count_neighbours(forms: Forms) -> Neighbours:
     """The forms must be distinct."""
     positions, owner = _positions(forms), np.repeat(np.arange(len(forms)), forms.lengths)

@@ -13,6 +13,8 @@ SCALARS = (
     "homophones_of_probable_forms", "homophones_of_other_forms", "length_slope", "surprisal_slope", "neighbours",
     "minimal_pairs",
 )  # fmt: skip
+TESTED = ("surprisal_slope", "neighbours", "minimal_pairs")
+"""Those that kept their level in the calibration study. Patterns that a model misses move all the others."""
 _TENTHS = 10
 _PROBABLE_TENTHS = 2
 _SHORT_SHARE = 0.2

@@ -21,12 +21,21 @@ _BATCHES_OF_WORDS = 4  # more words at once share more prefixes
 
 def score_words(model: Model, forms: Forms, *, batch_size: int, precision: torch.dtype = torch.float64) -> np.ndarray:
     """−log₂ p(word) for each form."""
-    symbols = np.append(forms.symbols, END)
+    return _follow(model, len(forms), _reader(forms), batch_size, precision)
 
-    def read(position: int, words: np.ndarray, _: Tensor) -> np.ndarray:
-        return symbols[np.where(position < forms.lengths[words], forms.starts[words] + position, -1)]
 
-    return _follow(model, len(forms), read, batch_size, precision)
+def score_prefixes(model: Model, forms: Forms, *, batch_size: int) -> tuple[np.ndarray, np.ndarray]:
+    """In float32: the surprisal in bits of each form, and of its beginning up to each of `forms.symbols`."""
+    read, so_far, prefix_bits = _reader(forms), np.zeros(len(forms)), np.empty(len(forms.symbols))
+
+    def record(position: int, words: np.ndarray, distributions: Tensor) -> np.ndarray:
+        symbols = read(position, words, distributions)
+        so_far[words] += _surprisals(distributions, symbols)
+        going = words[symbols != END]
+        prefix_bits[forms.starts[going] + position] = so_far[going]
+        return symbols
+
+    return _follow(model, len(forms), record, batch_size, torch.float32), prefix_bits
 
 
 def sample_words(
@@ -50,6 +59,18 @@ def sample_words(
     return Forms(np.concatenate(drawn)[np.argsort(owner, kind="stable")], np.bincount(owner)), bits
 
 
+def _reader(forms: Forms) -> NextSymbols:
+    symbols = np.append(forms.symbols, END)
+    return lambda position, words, _: symbols[
+        np.where(position < forms.lengths[words], forms.starts[words] + position, -1)
+    ]
+
+
+def _surprisals(distributions: Tensor, symbols: np.ndarray) -> np.ndarray:
+    chosen = distributions.gather(1, torch.tensor(symbols, device=distributions.device)[:, None])[:, 0]
+    return -chosen.double().log2().cpu().numpy()
+
+
 def _follow(model: Model, count: int, next_symbols: NextSymbols, batch_size: int, precision: torch.dtype) -> np.ndarray:
     bits = np.zeros(count)
     width, at_once = 1 + len(model.phones), _BATCHES_OF_WORDS * batch_size
@@ -61,8 +82,7 @@ def _follow(model: Model, count: int, next_symbols: NextSymbols, batch_size: int
         while True:
             own = distributions[torch.tensor(prefix_of_word, device=model.device)]
             symbols = next_symbols(position, words, own)
-            chosen = own.gather(1, torch.tensor(symbols, device=model.device)[:, None])[:, 0]
-            bits[words] -= chosen.double().log2().cpu().numpy()
+            bits[words] += _surprisals(own, symbols)
             if not (going := symbols != END).any():
                 break
             words = words[going]

@@ -14,7 +14,7 @@ from renyi.measure.chance.calibrated import adjust_p
 from renyi.measure.chance.floor import FLOOR_LEVEL, Floor, expected_homophones
 from renyi.measure.profile.neighbours import count_neighbours, distinct_forms
 from renyi.models.forms import Forms
-from renyi.models.splits import Splits
+from renyi.models.splits import Splits, divide_entries
 from renyi.runtime.crew import Crew
 from renyi.runtime.plans import Plan, Task, each, together
 from renyi.streams import Stream
@@ -23,6 +23,7 @@ from renyi.study.settings import Accuracy
 from renyi.study.steps.entropy import bound_power_sum
 from renyi.study.steps.fit import train
 from renyi.study.steps.result import Columns, StepResult, Tables
+from renyi.study.trained import TrainedModel
 from renyi.study.words import score
 
 _DEV_SHARE = 1 / 16
@@ -38,12 +39,18 @@ class Folds(StepResult):
     forms: pd.DataFrame | None = None
     may_conclude: bool = False
     """False for a source that cannot show all homophones, which would fall under the floor for that alone."""
+    is_subsample: bool = False
     p_adjusted: float = math.nan
 
     @classmethod
     def across_lexicons(cls, results: Sequence[Self]) -> list[Self]:
-        adjusted = adjust_p([each.floor.p for each in results])
-        return [replace(each, p_adjusted=float(p)) for each, p in zip(results, adjusted, strict=True)]
+        adjusted = adjust_p(
+            [each.floor.p if each.may_conclude and not each.is_subsample else math.nan for each in results]
+        )
+        return [
+            each if math.isnan(p) else replace(each, p_adjusted=float(p))
+            for each, p in zip(results, adjusted, strict=True)
+        ]
 
     def columns(self) -> Columns:
         return {
@@ -65,21 +72,28 @@ class _HeldOut:
     """An upper bound on the S₂ of the fold's model."""
 
 
-def run(case: Case, crew: Crew) -> Plan[Folds]:
+def run(case: Case, fitted: TrainedModel, crew: Crew) -> Plan[Folds]:
     """Folds are of entries, not forms, since the floor needs each to be an independent draw."""
-    if not (count := count_fits(case)):
+    if not (count := _count_folds(case)):
         return Folds()
-    lexicon = case.lexicon
-    shuffled = Stream.FOLDS.rng(case.seed).permutation(lexicon.by_form)
-    parts, forms = np.array_split(shuffled, count), Forms.encode(lexicon.forms, lexicon.phones)
+    lexicon, shares_fit = case.lexicon, _shares_fit(case)
+    if shares_fit:
+        trained_on, held_out_already = divide_entries(lexicon, case.seed)
+        parts = [held_out_already, *np.array_split(trained_on, count - 1)]
+    else:
+        parts = np.array_split(Stream.FOLDS.rng(case.seed).permutation(lexicon.by_form), count)
+    forms, shuffled = Forms.encode(lexicon.forms, lexicon.phones), np.concatenate(parts)
 
-    def hold_out(fold: int) -> Plan[_HeldOut]:
+    def fit_without(fold: int) -> Plan[TrainedModel]:
         rest = np.concatenate(parts[fold + 1 :] + parts[:fold])
         dev, training = np.split(rest, [max(round(_DEV_SHARE * len(rest)), 1)])
         splits = Splits(lexicon.phones, train=forms.take(training), dev=forms.take(dev), test=forms.take(parts[fold]))
         seed = Stream.FOLD_TRAINING.seed(case.seed, fold)
-        model = (yield from train(f"{case.name} fold {fold + 1}", splits, case.method, seed)).model
-        bits, power_sum = Task(score(model, splits.test)), Task(bound_power_sum(model, _ACCURACY, crew))
+        return (yield from train(f"{case.name} fold {fold + 1}", splits, case.method, seed)).model
+
+    def hold_out(fold: int) -> Plan[_HeldOut]:
+        model = fitted if shares_fit and fold == 0 else (yield from fit_without(fold))
+        bits, power_sum = Task(score(model, forms.take(parts[fold]))), Task(bound_power_sum(model, _ACCURACY, crew))
         yield from together(bits, power_sum)
         return _HeldOut(bits.result, power_sum.result)
 
@@ -89,11 +103,20 @@ def run(case: Case, crew: Crew) -> Plan[Folds]:
     power_sum = float(np.mean([fold.power_sum for fold in folds]))
     floor = Floor.under(held_out[shuffled], np.array(lexicon.homophones)[shuffled], power_sum)
     may_conclude = case.settings.trust_source or not lexicon.blind_spot
-    return Folds(floor, _forms_table(lexicon, forms, held_out), may_conclude, floor.p)
+    return Folds(floor, _forms_table(lexicon, forms, held_out), may_conclude, case.is_subsample, floor.p)
 
 
 def count_fits(case: Case) -> int:
+    return _count_folds(case) - _shares_fit(case)
+
+
+def _count_folds(case: Case) -> int:
     return (case.settings.folds or 0) if case.has_best_model else 0
+
+
+def _shares_fit(case: Case) -> bool:
+    """The study's own model did not train on a random fifth of the entries, so it serves as one of five folds."""
+    return _count_folds(case) == 5 and not case.follows_paper and not case.lexicon.splits
 
 
 def _forms_table(lexicon: Lexicon, forms: Forms, held_out: np.ndarray) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Questions: the debate's other questions, each against lexicons drawn from the model.
 
 A lexicon differs from its model's draws partly because the model was fitted to it. Each refit shows how large that
-difference is by chance, as it does for the verdict.
+difference is by chance.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from renyi.lexicon.vowels import find_vowels
 from renyi.measure.chance.calibrated import adjust_p
 from renyi.measure.chance.comparison import compare
 from renyi.measure.profile.matching import draw_lexicons
-from renyi.measure.profile.statistics import Yardstick
+from renyi.measure.profile.statistics import TESTED, Yardstick
 from renyi.measure.tree.words import score_words
 from renyi.models.family import Family
 from renyi.models.forms import Forms
@@ -63,7 +63,7 @@ def run(case: Case, model: TrainedModel, refits: Sequence[Refit]) -> Plan[Answer
     errors = Task(_fitting_errors(case, asked, refits))
     yield from together(own, draws, errors)
     drawn = np.concatenate([result["drawn"] for result in draws.result])
-    table = _answer(asked.yardstick, own.result["observed"], drawn, errors.result if refits else None)
+    table = _answer(asked, own.result["observed"], drawn, errors.result if refits else None)
     return Answers(table.assign(matched_on=settings.match_length or "nothing"))
 
 
@@ -87,16 +87,19 @@ def _fitting_errors(case: Case, asked: _Asked, refits: Sequence[Refit]) -> Plan[
     return np.array([result["observed"] - result["drawn"].mean(axis=0) for result in results])
 
 
-def _answer(yardstick: Yardstick, observed: np.ndarray, drawn: np.ndarray, errors: np.ndarray | None) -> pd.DataFrame:
-    """With no refits the comparison is descriptive, and has no p."""
+def _answer(asked: _Asked, observed: np.ndarray, drawn: np.ndarray, errors: np.ndarray | None) -> pd.DataFrame:
+    """Only a statistic that keeps its level has a p, and only with refits. The rest is description."""
     null_mean = drawn.mean(axis=0)
     compared = compare(observed, drawn if errors is None else null_mean + errors)
-    table = pd.DataFrame(yardstick.statistics, columns=["statistic", "at"])
+    table = pd.DataFrame(asked.yardstick.statistics, columns=["statistic", "at"])
     table = table.assign(observed=observed, null_mean=null_mean, **compared._asdict())
-    if not table.query("statistic == 'pairs'").observed.item():  # with no homophones there is nothing to regress
-        table = table[~table.statistic.str.endswith("_slope")].copy()
-    table["p"] = table.p.where(table["at"].isna() & (errors is not None))
-    return table.assign(p_adjusted=adjust_p(table.p.tolist()), allows_for_fit=errors is not None)
+    is_pairs = table.statistic == "pairs"
+    unwanted = is_pairs & (not asked.matched)  # that is the verdict's own question
+    if not table.observed[is_pairs].item():  # with no homophones there is nothing to regress
+        unwanted |= table.statistic.str.endswith("_slope")
+    table = table[~unwanted]
+    p = table.p.where(table.statistic.isin(TESTED) & (errors is not None) & (not asked.matched))
+    return table.assign(p=p, p_adjusted=adjust_p(p.tolist()), allows_for_fit=errors is not None)
 
 
 def _observe(context: Context[Model], asked: _Asked) -> Arrays:

@@ -7,65 +7,89 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from renyi.measure.chance import calibrated
-from renyi.measure.chance.calibrated import LEVEL, Effect, adjust_p
-from renyi.measure.chance.gap import gap
+from renyi.measure.chance.calibrated import LEVEL, CalibratedTest, Effect, ImprobableForms, adjust_p
+from tests.support import census
 
-effects = st.builds(Effect, st.floats(-3, 3), st.floats(0.01, 1), st.integers(2, 50), st.integers(10, 10**5))
-
-
-def test_the_gap_by_hand():
-    """C = (1/4 + 1/4 + 1/8 + 1/8) / 4 and S₂ = 1/8, against (1 + 1/2) of 6 possible pairs."""
-    assert gap(1, np.array([2.0, 2, 3, 3]), 3) == pytest.approx(math.log2((3 / 16) ** 2 * 8 / (1.5 / 6)))
+NONE_SHARED = ImprobableForms(entries=2000, shared=0, allowed=15)
+effects = st.builds(
+    Effect, st.floats(-3, 3), st.floats(0.01, 1), st.integers(2, 50), st.integers(0, 10**5), st.floats(0, 1)
+)
 
 
-def test_the_gap_barely_moves_when_the_model_is_too_peaked():
-    rng = np.random.default_rng(0)
-    truth = rng.dirichlet(np.full(20_000, 0.5))
-    words = rng.choice(len(truth), 20_000, p=truth)
-    pairs = sum(math.comb(count, 2) for count in np.bincount(words))
-    peaked = truth**1.1 / (truth**1.1).sum()
-    entropies = [-math.log2((q**2).sum()) for q in (truth, peaked)]
-    gaps = [gap(pairs, -np.log2(q[words]), entropy) for q, entropy in zip((truth, peaked), entropies, strict=True)]
-    assert gaps[0] == pytest.approx(0, abs=0.03)
-    assert abs(gaps[1] - gaps[0]) < abs(entropies[1] - entropies[0]) / 10
+@pytest.fixture
+def no_margins(monkeypatch):
+    monkeypatch.setattr(calibrated, "TOWARDS_FEWER", 0)
+    monkeypatch.setattr(calibrated, "towards_more", lambda *_: 0)
 
 
-def test_without_margins_it_is_a_t_test_of_one_new_observation(monkeypatch):
-    monkeypatch.setattr(calibrated, "margins", lambda _: (0, 0))
+def judged(own_gap, gaps, **own):
+    return CalibratedTest.of(census(own_gap, **own), [census(gap, **own) for gap in gaps])
+
+
+def finding(effect, improbable=NONE_SHARED):
+    test = CalibratedTest(effect, improbable, 0)
+    return test.finding(test.p)
+
+
+def test_without_margins_it_is_a_t_test_of_one_new_observation(no_margins):
     gaps = np.random.default_rng(0).normal(0.1, 0.2, 20)
-    effect = Effect.against(0.7, gaps, np.full(20, 10**6), 7000)
-    assert effect.p == pytest.approx(stats.ttest_ind([0.7], gaps).pvalue)
+    assert judged(0.7, gaps).p == pytest.approx(stats.ttest_ind([0.7], gaps).pvalue)
 
 
 @given(effects)
-def test_the_interval_leaves_out_zero_exactly_when_p_is_under_the_level(effect):
-    lower, upper = effect.interval
-    assert (lower > 0 or upper < 0) == (effect.p < LEVEL)
+def test_the_interval_leaves_out_zero_exactly_when_the_total_is_a_finding(effect):
+    lower, upper = effect.interval()
+    assert (lower > 0, upper < 0) == (finding(effect) == "fewer", finding(effect) == "more")
 
 
-@pytest.mark.parametrize("direction", [0, 1])
-def test_the_detectable_effect_is_found_nine_times_in_ten(direction):
-    rng, many_pairs = np.random.default_rng(0), np.full(20, 10**6)
-    planted = Effect(0, 0.1 * math.sqrt(1.05), 20, 7000).detectable[direction]
-    found = [
-        Effect.against(rng.normal(planted, 0.1), rng.normal(0, 0.1, 20), many_pairs, 7000).p < LEVEL
-        for _ in range(3000)
-    ]
-    assert np.mean(found) == pytest.approx(0.9, abs=0.02)
+@pytest.mark.parametrize(("direction", "misfit"), [(0, -0.2), (1, 0.03)])
+def test_the_detectable_effect_is_found_nine_times_in_ten_under_the_worst_misfit(direction, misfit):
+    rng = np.random.default_rng(0)
+    planted = Effect(0, 0.1 * math.sqrt(1.05), 20, 10**6, allowance=0.2).detectable[direction]
+    found = [judged(rng.normal(planted + misfit, 0.1), rng.normal(0, 0.1, 20)).p < LEVEL for _ in range(1500)]
+    assert np.mean(found) == pytest.approx(0.9, abs=0.025)
+
+
+def test_stopping_early_keeps_the_level_and_the_interval_and_spares_refits(no_margins):
+    """The counts of pairs are too large to steady the noise, and no margin helps."""
+    rng, outcomes = np.random.default_rng(0), []
+    for own, *gaps in rng.normal(0, 0.1, (8000, 21)):
+        for count in 8, 14, 20:
+            if (test := judged(own, gaps[:count])).is_settled(20, lexicons=1):
+                break
+        outcomes.append((test.p < LEVEL, count))
+    false_findings, refits = np.mean(outcomes, axis=0)
+    assert 0.004 < false_findings <= LEVEL
+    assert refits < 10
 
 
 @pytest.mark.parametrize(
-    ("bits", "se", "verdict"),
-    [(0.5, 0.05, "fewer"), (-0.5, 0.05, "more"), (0.1, 0.05, "consistent"), (0.4, 0.25, "inconclusive")],
+    ("bits", "se", "allowance", "verdict"),
+    [
+        (0.5, 0.05, 0.6, "fewer"),
+        (-0.5, 0.05, 0.15, "more"),
+        (-0.5, 0.05, 0.6, "consistent"),
+        (0.1, 0.05, 0.15, "consistent"),
+        (0.1, 0.05, 0.9, "inconclusive"),
+        (0.4, 0.25, 0.15, "inconclusive"),
+    ],
 )
-def test_verdicts(bits, se, verdict):
-    effect = Effect(bits, se, 20, 7000)
-    assert effect.verdict(effect.p) == verdict
+def test_verdicts(bits, se, allowance, verdict):
+    assert finding(Effect(bits, se, 20, 1000, allowance)) == verdict
 
 
-def test_one_chance_pair_is_no_finding_even_if_no_refit_has_any():
-    effect = Effect.against(-math.log2(3), np.random.default_rng(0).normal(0, 0.01, 20), np.zeros(20), 5000)
-    assert effect.verdict(effect.p) == "inconclusive"
+@pytest.mark.parametrize(
+    ("bits", "shared", "verdict"), [(-0.2, 70, "more"), (-0.2, 20, "consistent"), (0.05, 70, "consistent")]
+)
+def test_improbable_forms_give_more_only_beyond_roughness_and_with_the_total(bits, shared, verdict):
+    assert finding(Effect(bits, 0.05, 20, 1000, 0.5), ImprobableForms(2000, shared, 15)) == verdict
+
+
+def test_a_handful_of_pairs_is_no_finding_however_alike_the_refits_are():
+    gaps = np.random.default_rng(0).normal(0, 0.01, 20)
+    one = CalibratedTest.of(census(-math.log2(3), pairs=1), [census(gap, pairs=0) for gap in gaps])
+    none = CalibratedTest.of(census(math.log2(9), pairs=0), [census(gap, pairs=4) for gap in gaps])
+    assert one.finding(one.p) == none.finding(none.p) == "inconclusive"
 
 
 def test_holm_by_hand():
